@@ -1,0 +1,1 @@
+"""The document, its edits, its readers and writers, and the project file."""

@@ -1,0 +1,62 @@
+"""Open a file as a document, by what it holds and whatever its name."""
+
+import lzma
+import re
+from pathlib import Path
+
+import charset_normalizer
+
+from corpus_io import limits
+from corpus_io.document import Document
+from corpus_io.errors import file_error, naming_file
+from corpus_io.readers.jsonl import read_jsonl
+from corpus_io.readers.tei import read_tei
+from corpus_io.readers.text import read_text
+from corpus_io.source import Source
+from corpus_io.tei import origins, tree
+
+_XML_SUFFIXES = (".xml", ".tei")
+_XML_OPENING = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|(\w+:)?(TEI|teiCorpus)\b)")
+_JSONL_OPENING = re.compile(r'\s*\{\s*"')
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251"]
+
+
+def read(path: Path) -> Document:
+    return read_source(load(path))
+
+
+def load(path: Path) -> Source:
+    """A file's bytes, unpacked if it is .xz."""
+    with naming_file(path, "read"), lzma.open(path) if path.suffix == ".xz" else path.open("rb") as stream:
+        try:
+            too_large = path.stat().st_size > limits.FILE_BYTES
+            data = b"" if too_large else stream.read(limits.FILE_BYTES + 1)
+        except (lzma.LZMAError, EOFError) as error:
+            raise file_error(path, "is not a sound .xz file") from error
+    if too_large or len(data) > limits.FILE_BYTES:
+        raise file_error(path, f"is larger than {limits.FILE_BYTES // 10**6} MB. Split it into volumes.")
+    side_file = origins.side_file(path)
+    with naming_file(side_file, "read"):
+        return Source(path, data, origins=side_file.read_bytes() if side_file.exists() else b"")
+
+
+def read_source(source: Source) -> Document:
+    if not source.data:
+        raise file_error(source.path, "is empty")
+    suffixes = [suffix.lower() for suffix in source.path.suffixes if suffix != ".xz"][-1:]
+    opening = source.data[:400].replace(b"\0", b"").decode("ascii", "ignore")
+    if _XML_OPENING.match(opening) or any(suffix in _XML_SUFFIXES for suffix in suffixes):
+        return read_tei(source, tree.parse(source.path, source.data))
+    reader = read_jsonl if suffixes == [".jsonl"] or _JSONL_OPENING.match(opening) else read_text
+    document = reader(source, _decode(source))
+    if not len(document):
+        raise file_error(source.path, "has no text")
+    return document
+
+
+def _decode(source: Source) -> str:
+    match = charset_normalizer.from_bytes(source.data, cp_isolation=_ENCODINGS, threshold=1.0).best()
+    if match is None or "\0" in str(match):
+        raise file_error(source.path, "is not text. Antiqua opens TEI, plain text and span JSONL.")
+    source.encoding = match.encoding
+    return str(match).removeprefix("\ufeff")

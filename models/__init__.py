@@ -1,0 +1,1 @@
+"""Taggers, forecasts, measures and the order of review."""

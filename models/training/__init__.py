@@ -1,0 +1,1 @@
+"""Seeded recipes that rebuild the models in resources/. They need the `neural` extra."""
