@@ -4,6 +4,7 @@ import copy
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -142,8 +143,7 @@ class Document:
         self.__dict__.pop("passage_bounds", None)
 
     def passages(self) -> Iterator[tuple[int, int]]:
-        bounds = self.passage_bounds.tolist()
-        return zip(bounds, bounds[1:], strict=False)
+        return pairwise(self.passage_bounds.tolist())
 
     def passage_at(self, token: int) -> tuple[int, int]:
         after = int(np.searchsorted(self.passage_bounds, token, "right"))

@@ -15,6 +15,11 @@ from corpus_io.errors import UserError
 COMMANDS = {
     "tag": "predict labels, then write them",
     "export": "write the labels that a file or project has",
+    "train": "train a dictionary model on corrected entries",
+    "evaluate": "cross-validation, ablation, confusion and the learning curve",
+    "metrics": "measure code-switching",
+    "forecast": "forecast code-switching from the matrix language",
+    "train-forecast": "retrain both forecasts on your own corpus",
 }
 
 
@@ -25,7 +30,7 @@ class _ShowVersion(argparse.Action):
 
 
 def _open_window(arguments: Sequence[str]) -> int:
-    listing = "\n".join(f"  {name:10}{summary}" for name, summary in COMMANDS.items())
+    listing = "\n".join(f"  {name:16}{summary}" for name, summary in COMMANDS.items())
     parser = argparse.ArgumentParser(
         "antiqua",
         usage="antiqua [PATH ...]\n       antiqua COMMAND [--help] ...",

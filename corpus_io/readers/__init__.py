@@ -4,7 +4,7 @@ import lzma
 import re
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from corpus_io import limits
 from corpus_io.document import Document
@@ -18,7 +18,17 @@ from corpus_io.tei import origins, tree
 _XML_SUFFIXES = (".xml", ".tei")
 _XML_OPENING = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|(\w+:)?(TEI|teiCorpus)\b)")
 _JSONL_OPENING = re.compile(r'\s*\{\s*"')
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1250", "cp1251"]
+_ENCODINGS = [
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "utf-16-be",
+    "utf-32",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+]
 
 
 def read(path: Path) -> Document:
@@ -55,8 +65,16 @@ def read_source(source: Source) -> Document:
 
 
 def _decode(source: Source) -> str:
-    match = charset_normalizer.from_bytes(source.data, cp_isolation=_ENCODINGS, threshold=1.0).best()
-    if match is None or "\0" in str(match):
+    encoding = chardet.detect(source.data, max_bytes=len(source.data), include_encodings=_ENCODINGS)[
+        "encoding"
+    ]
+    if not encoding:
         raise file_error(source.path, "is not text. Antiqua opens TEI, plain text and span JSONL.")
-    source.encoding = match.encoding
-    return str(match).removeprefix("\ufeff")
+    source.encoding = encoding
+    try:
+        return source.data.decode(encoding).removeprefix("\ufeff")
+    except UnicodeDecodeError as error:
+        line = source.data.count(b"\n", 0, error.start) + 1
+        raise file_error(
+            source.path, f"a byte is not valid {encoding}. Save the file as UTF-8.", line
+        ) from error

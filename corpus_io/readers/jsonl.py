@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -65,7 +66,7 @@ def _spans(source: Source, found: object, length: int) -> list[tuple[str, Span]]
     if not isinstance(found, list):
         raise ValueError('"spans" must be a list')
     spans = sorted(_span(source, fields, length) for fields in found)
-    for (layer, before), (next_layer, after) in zip(spans, spans[1:], strict=False):
+    for (layer, before), (next_layer, after) in pairwise(spans):
         if layer == next_layer and after.start < before.end:
             ranges = f"{before.start}-{before.end} and {after.start}-{after.end}"
             raise ValueError(f"the {layer} spans {ranges} overlap")
