@@ -1,0 +1,1 @@
+"""Cut the plain text of a dictionary into entries, with no training."""

@@ -1,0 +1,148 @@
+"""Lines that belong to the printed page and not to any entry.
+
+Losing real text is worse than keeping a running head, so every rule here asks for a pattern that recurs.
+"""
+
+import re
+from collections import Counter, defaultdict
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+from corpus_io.tokens import Flags, Offsets
+from models.entries.learner import Beliefs
+from models.entries.lines import Lines
+
+_LONGEST_HEAD = 70
+_SHORTEST_PAGE = 300  # characters
+_FEWEST_PAGES = 3
+_MOST_LOST_PAGES = 6
+_WORDS = r"[^\d,;:()]"
+_FOLIO = re.compile(
+    rf"[-–—\[( ]*(\d{{1,4}})[-–—\]) ]*|(\d{{1,4}})\s{_WORDS}+|{_WORDS}+\s(\d{{1,4}})|{_WORDS}+\s(\d{{1,4}})\s{_WORDS}+"
+)
+_LETTER_HEADING = regex.compile(r"[-–—=* ]*(\p{Lu})\p{M}*(?:,? ?\p{Ll}\p{M}*)?\.?[-–—=* ]*")
+_GUIDE_LETTERS = 4
+
+
+def _signature(text: str) -> str:
+    """What the running heads of one book share, though their words change."""
+    text = regex.sub(r"\p{M}+", "", " ".join(text.split()))
+    text = regex.sub(rf"\p{{Lu}}{{{_GUIDE_LETTERS + 1},}}", "W", regex.sub(r"\p{Lu}", "A", text))
+    return re.sub(r"\d+", "9", regex.sub(r"[\p{Ll}\p{Lo}]+", "a", text))
+
+
+def _wording(text: str) -> str:
+    return re.sub(r"\d+", "9", " ".join(text.split()))
+
+
+def _page_numbers(lines: Lines, short: list[int]) -> list[int]:
+    """Lines whose numbers count up at even distances through much of the text."""
+    matches = ((line, _FOLIO.fullmatch(lines.texts[line])) for line in short)
+    found = [
+        (line, int(match[match.lastindex or 0]), int(lines.starts[line])) for line, match in matches if match
+    ]
+    latest: dict[int, tuple[int, int]] = {}
+    links = []
+    for line, number, offset in found:
+        for step in range(1, _MOST_LOST_PAGES + 1):
+            if earlier := latest.get(number - step):
+                links.append((earlier[0], line, step, (offset - earlier[1]) / step))
+        latest[number] = line, offset
+    sizes = [size for _, _, step, size in links if step <= 2 and size >= _SHORTEST_PAGE]
+    if not sizes:
+        return []
+    page = np.median(sizes)
+    lengths: dict[int, int] = defaultdict(lambda: 1)
+    links = [link for link in links if 0.6 * page <= link[3] <= 1.5 * page]
+    for earlier_line, line, _, _ in links:
+        lengths[line] = max(lengths[line], lengths[earlier_line] + 1)
+    for earlier_line, line, _, _ in reversed(links):
+        lengths[earlier_line] = max(lengths[earlier_line], lengths[line])
+    numbers = {line: number for line, number, _ in found if lengths[line] >= _FEWEST_PAGES}
+    # Senses are numbered too, but their numbers start again and again.
+    is_pagination = 4 * len(numbers) * page > lines.ends[-1] and 3 * len(set(numbers.values())) > len(numbers)
+    return list(numbers) if is_pagination else []
+
+
+def _repeated_heads(lines: Lines, wordings: dict[int, str]) -> list[int]:
+    """Lines that say the same, a page apart."""
+    places = defaultdict(list)
+    for line, wording in wordings.items():
+        places[wording].append(line)
+    heads = []
+    for wording, same in places.items():
+        if len(same) > 2 * _FEWEST_PAGES and sum(map(str.isalpha, wording)) > _GUIDE_LETTERS:
+            low, middle, high = np.quantile(np.diff(lines.starts[same]), [0.15, 0.5, 0.85])
+            if middle >= _SHORTEST_PAGE and high < 1.3 * low:
+                heads += same
+    return heads
+
+
+def _heads_at_page_edges(lines: Lines, signatures: dict[int, str], known: list[int]) -> list[int]:
+    """Lines of a pattern that is common where pages turn, and rare elsewhere."""
+    turns = np.flatnonzero(lines.opens_page).tolist()
+    edges = {line + step for line in known for step in (-1, 0, 1)} | {*turns} | {line - 1 for line in turns}
+    at_edges = Counter(signatures[line] for line in edges if line in signatures)
+    everywhere = Counter(signatures.values())
+    enough = max(_FEWEST_PAGES, 0.1 * max(len(known), len(turns)))
+    share = {
+        signature: count / everywhere[signature] for signature, count in at_edges.items() if count >= enough
+    }
+    chance = len(edges) / len(lines)
+    return [
+        line
+        for line, signature in signatures.items()
+        if share.get(signature, 0) > min(0.9, max(0.3, 4 * chance))
+        # Away from a known edge, only guide letters are safe to take.
+        and (line in edges or (signature.isupper() and "A" in signature and not signature.strip("A9 ")))
+    ]
+
+
+def _letter_headings(lines: Lines, keys: NDArray[np.str_], short: list[int]) -> list[int]:
+    return [
+        line
+        for line in short
+        if _LETTER_HEADING.fullmatch(lines.texts[line])
+        and set(keys[line]) == set(keys[line + 1 : line + 2].astype("U1").tolist())
+    ]
+
+
+def page_furniture(lines: Lines, keys: NDArray[np.str_], is_fixed: Flags, is_excluded: Flags) -> Flags:
+    """Page numbers, running heads and letter headings. Where `is_fixed`, `is_excluded` is the truth."""
+    short = np.flatnonzero((lines.ends - lines.starts <= _LONGEST_HEAD) & ~lines.is_entry).tolist()
+    wordings = {line: _wording(lines.texts[line]) for line in short}
+    # A full line of running text is no head, and most lines are such.
+    signatures = {
+        line: _signature(text) for line, text in wordings.items() if "," not in text and ";" not in text
+    }
+    known = _page_numbers(lines, short) + _repeated_heads(lines, wordings)
+    found = np.zeros(len(lines), np.bool_)
+    found[known + _heads_at_page_edges(lines, signatures, known) + _letter_headings(lines, keys, short)] = (
+        True
+    )
+    # A correction also holds for lines of the same wording, or of the same pattern where that has no small letter.
+    patterns = wordings | {line: pattern for line, pattern in signatures.items() if "a" not in pattern}
+    votes: Counter[str] = Counter()
+    for line in np.flatnonzero(is_fixed).tolist():
+        if line in patterns:
+            votes[patterns[line]] += 1 if is_excluded[line] else -1
+    for line, pattern in patterns.items():
+        if abs(votes[pattern]) >= 2:
+            found[line] = votes[pattern] > 0
+    return np.where(is_fixed, is_excluded, found)
+
+
+def front_matter(keys: NDArray[np.str_], beliefs: Beliefs) -> int:
+    """How many lines stand before the alphabet begins."""
+    starts: Offsets = np.flatnonzero(beliefs.start > 0.5)
+    fits = beliefs.order[starts]
+    if len(starts) < 10 or np.median(fits) < 0.5:
+        return 0
+    first = int(np.argmin(np.append(0, np.cumsum(np.where(fits > 0, 1, -1.5)))))
+    initials = keys[starts].astype("U1")
+    initial = Counter(initials[first : first + 5].tolist()).most_common(1)
+    while first and initial and initials[first - 1] == initial[0][0]:
+        first -= 1
+    return int(starts[first]) if 2 * first < len(starts) else 0

@@ -1,0 +1,49 @@
+"""Learn how this book's entries open, with the alphabet as the teacher.
+
+A logistic model of each line's looks is fitted by EM to explain which lines are in alphabetical order.
+It then also finds the entries that are out of order, and passes over inner lines that fit by chance.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from corpus_io.tokens import Flags
+from models.entries.features import Features
+from models.entries.order import Numbers, Order
+
+_ROUNDS = 12
+_SWEEPS = 2
+_PENALTY = 1.0
+_CORRECTION_WEIGHT = 10.0
+_LONGEST_STEP = 1.5
+
+
+class Beliefs(NamedTuple):
+    start: Numbers  # the probability that a line starts an entry
+    order: Numbers  # the log odds that the alphabet alone gives
+
+
+def _probability(log_odds: Numbers) -> Numbers:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+
+
+def learn(features: Features, order: Order, is_fixed: Flags, is_start: Flags) -> Beliefs:
+    """Where `is_fixed`, `is_start` is taken as the truth."""
+    weights = [np.zeros(column.max() + 1) for column in features.columns]
+    importance = np.where(is_fixed, _CORRECTION_WEIGHT, 1.0)
+    looks = features.prior.copy()
+    belief = np.where(is_fixed, is_start, _probability(looks))
+    for _ in range(_ROUNDS):
+        evidence = order.evidence(belief)
+        for _ in range(_SWEEPS):
+            belief = np.where(is_fixed, is_start, _probability(looks + evidence))
+            for column, weight in zip(features.columns, weights, strict=True):
+                # One Newton step for all the values of a feature: no line has two of them.
+                guess = _probability(looks)
+                slope = np.bincount(column, importance * (belief - guess)) - _PENALTY * weight
+                curve = np.bincount(column, importance * guess * (1 - guess)) + _PENALTY
+                step = (slope / curve).clip(-_LONGEST_STEP, _LONGEST_STEP)
+                weight += step
+                looks += step[column]
+    return Beliefs(np.where(is_fixed, is_start, _probability(looks + evidence)), evidence)
