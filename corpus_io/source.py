@@ -17,6 +17,7 @@ class SourceFormat(StrEnum):
     TEI = "tei"
     TEXT = "text"
     JSONL = "jsonl"
+    CONLL = "conll"
 
 
 class Record(NamedTuple):

@@ -9,6 +9,7 @@ import chardet
 from corpus_io import limits
 from corpus_io.document import Document
 from corpus_io.errors import file_error, naming_file
+from corpus_io.readers.conll import read_conll
 from corpus_io.readers.jsonl import read_jsonl
 from corpus_io.readers.tei import read_tei
 from corpus_io.readers.text import read_text
@@ -18,6 +19,8 @@ from corpus_io.tei import origins, tree
 _XML_SUFFIXES = (".xml", ".tei")
 _XML_OPENING = re.compile(r"\s*<(\?xml|!DOCTYPE|!--|(\w+:)?(TEI|teiCorpus)\b)")
 _JSONL_OPENING = re.compile(r'\s*\{\s*"')
+_CONLL_SUFFIXES = (".conll", ".tsv")
+_CONLL_OPENING = re.compile(r"\s*# (global\.columns|sent_enum) = |(\S*\t(lang\d|other|ne)\s+){3}")
 _ENCODINGS = [
     "utf-8",
     "utf-8-sig",
@@ -58,6 +61,8 @@ def read_source(source: Source) -> Document:
     if _XML_OPENING.match(opening) or any(suffix in _XML_SUFFIXES for suffix in suffixes):
         return read_tei(source, tree.parse(source.path, source.data))
     reader = read_jsonl if suffixes == [".jsonl"] or _JSONL_OPENING.match(opening) else read_text
+    if _CONLL_OPENING.match(opening) or any(suffix in _CONLL_SUFFIXES for suffix in suffixes):
+        reader = read_conll
     document = reader(source, _decode(source))
     if not len(document):
         raise file_error(source.path, "has no text")
@@ -69,7 +74,7 @@ def _decode(source: Source) -> str:
         "encoding"
     ]
     if not encoding:
-        raise file_error(source.path, "is not text. Antiqua opens TEI, plain text and span JSONL.")
+        raise file_error(source.path, "is not text. Antiqua opens TEI, plain text, span JSONL and CoNLL.")
     source.encoding = encoding
     try:
         return source.data.decode(encoding).removeprefix("\ufeff")
