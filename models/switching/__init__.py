@@ -1,0 +1,1 @@
+"""Measures of code-switching, and the data behind their charts."""
