@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from corpus_io.dictionary import markup_labels
 from corpus_io.document import Document, Kind
 from corpus_io.errors import file_error
 from corpus_io.layer import Layout
@@ -49,6 +50,8 @@ def read_tei(source: Source, tree: Tree) -> Document:
     _set_landmarks(document, markup, reading)
     markup.languages = language_elements.describe(document, markup, reading.language_owners)
     language_elements.write_labels(document, markup)
+    if in_entries:
+        markup_labels.write_labels(document, markup)
     return document
 
 

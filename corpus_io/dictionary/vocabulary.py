@@ -1,0 +1,36 @@
+"""The names that the reader and the writers of dictionaries share."""
+
+from enum import StrEnum
+from urllib.parse import quote, unquote
+
+GROUPING = "grouping"  # the layer that holds `Grouping` values, each on a span's first token
+
+
+class Grouping(StrEnum):
+    """What an editor says about a span, where the rules group it wrongly."""
+
+    SENSE = "opens a sense"
+    SUBSENSE = "opens a subsense"
+    STAY = "stays in the sense"
+    ENTRY = "opens a related entry"
+
+
+# In `ana` of every entry that Antiqua writes.
+REVIEWED = "antiqua:reviewed"
+UNREVIEWED = "antiqua:unreviewed"
+# The `type` of an element that only holds text, and of a <seg> that only gives its label's origin.
+UNLABELLED = "unlabelled"
+ORIGIN = "origin"
+
+
+def pointer(layer: str, label: str) -> str:
+    """A value for `ana`, which names a label that TEI has no word for."""
+    return f"antiqua:{layer}/{quote(label, safe='', errors='replace')}"
+
+
+def pointed_label(attributes: dict[str, str], layer: str) -> str | None:
+    prefix = pointer(layer, "") if "ana" in attributes else ""
+    for value in attributes.get("ana", "").split():
+        if value.startswith(prefix):
+            return unquote(value.removeprefix(prefix))
+    return None
