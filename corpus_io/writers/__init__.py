@@ -1,0 +1,1 @@
+"""Turn a document into the bytes of an export."""
