@@ -34,7 +34,7 @@ class Document:
         self.text = text
         self.starts, self.ends, self.is_word = tokenise(text)
         self.layers: dict[str, Layer] = {}
-        # Choices that an edit can change, as JSON values. Known keys: kind, matrix.
+        # Choices that an edit can change, as JSON values. docs/formats.md lists them.
         self.settings: dict[str, Any] = {}
         self.metadata: dict[str, str] = {}  # title, author, year
         self.styles = Steps()  # `Style` flags
@@ -53,7 +53,12 @@ class Document:
     @property
     def matrix(self) -> str:
         """The main language; empty until it is read, detected or chosen."""
-        return str(self.settings.get("matrix") or "")
+        return str(self.settings.get("chosen_matrix") or self.settings.get("matrix") or "")
+
+    @property
+    def matrix_is_chosen(self) -> bool:
+        """The user's choice holds for every part, whatever the file says."""
+        return bool(self.settings.get("chosen_matrix"))
 
     @property
     def title(self) -> str:
@@ -61,12 +66,18 @@ class Document:
 
     def matrix_at(self, offsets: ArrayLike) -> NDArray[np.str_]:
         own = self.part_matrices.at(offsets)
-        return np.where(own == "", self.matrix, own)
+        return np.where((own == "") | self.matrix_is_chosen, self.matrix, own)
 
     def layer(self, name: str) -> Layer:
         if name not in self.layers:
             self.layers[name] = Layer(len(self))
         return self.layers[name]
+
+    def copy(self) -> "Document":
+        """A document whose labels and settings can change without changing this one's."""
+        twin = copy.copy(self)
+        twin.layers, twin.settings = copy.deepcopy(self.layers), dict(self.settings)
+        return twin
 
     def for_models(self) -> "Document":
         """This document without its source's bytes and markup: cheap to send to another process."""

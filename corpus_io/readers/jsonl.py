@@ -10,7 +10,7 @@ import numpy as np
 from corpus_io.document import Document, Kind
 from corpus_io.errors import file_error
 from corpus_io.languages import canonical
-from corpus_io.layer import LANGUAGE, STRUCTURE, Layout
+from corpus_io.layer import LANGUAGE, LAYOUT, STRUCTURE, Layout
 from corpus_io.runs import Origin, Runs, Span
 from corpus_io.source import Landmark, Record, Source, SourceFormat, Steps
 from corpus_io.tei.reading_text import PASSAGE_SEPARATOR
@@ -30,7 +30,8 @@ def read_jsonl(source: Source, content: str) -> Document:
         try:
             fields = _record(line)
             text = fields.pop("text")
-            for layer, span in _spans(source, fields.pop("spans", None) or [], len(text)):
+            found = _spans(source, fields.pop("spans", None) or [], len(text))
+            for layer, span in found + _exclusions(fields.get("excluded"), len(text)):
                 spans[layer].append(span._replace(start=span.start + offset, end=span.end + offset))
         except json.JSONDecodeError as error:
             raise file_error(source.path, f"not JSON: {error.msg.lower()}", number, error.colno) from error
@@ -70,6 +71,17 @@ def _spans(source: Source, found: object, length: int) -> list[tuple[str, Span]]
         if layer == next_layer and after.start < before.end:
             ranges = f"{before.start}-{before.end} and {after.start}-{after.end}"
             raise ValueError(f"the {layer} spans {ranges} overlap")
+    return spans
+
+
+def _exclusions(found: object, length: int) -> list[tuple[str, Span]]:
+    """Our own key. Other programs may use the name for something else, so other values are let be."""
+    spans, reached = [], 0
+    for item in found if isinstance(found, list) else ():
+        match item:
+            case [int(start), int(end)] if reached <= start < end <= length:
+                spans.append((LAYOUT, Span(start, end, Layout.EXCLUDED)))
+                reached = end
     return spans
 
 

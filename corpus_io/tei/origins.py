@@ -25,11 +25,16 @@ def side_file(path: Path) -> Path:
     return path.with_name(f"{path.name}.origins.json")
 
 
+def _rounded(confidence: float) -> float:
+    """Never 1: a guess is not certain."""
+    return min(round(confidence, 2), 0.99)
+
+
 def attributes_for(origin: Origin, confidence: float) -> dict[str, str]:
     """What a person checked is an editor's tag like any other, and needs no mark."""
     if origin >= Origin.SOURCE:
         return {}
-    return {"resp": _RESPONSIBLE[max(origin, Origin.PREDICTED)], "cert": f"{confidence:.2f}"}
+    return {"resp": _RESPONSIBLE[max(origin, Origin.PREDICTED)], "cert": f"{_rounded(confidence):.2f}"}
 
 
 def from_attributes(attributes: dict[str, str]) -> tuple[Origin, float]:
@@ -50,7 +55,7 @@ def dump(text: str, elements: Iterable[Span]) -> bytes:
     by_key: dict[str, list[tuple[str, float]]] = defaultdict(list)
     for span in elements:
         by_key[_key(text, span)].append(
-            (min(span.origin, Origin.SOURCE).name.lower(), round(span.confidence, 2))
+            (min(span.origin, Origin.SOURCE).name.lower(), _rounded(span.confidence))
         )
     spans = {key: marks for key, marks in by_key.items() if any(name != "source" for name, _ in marks)}
     about = "Antiqua keeps here which spans of the TEI file beside this one no person has checked."
@@ -80,5 +85,7 @@ def restore(path: Path, data: bytes, text: str, elements: list[Span]) -> list[Sp
             # Some were added or removed elsewhere. Not knowing which, trust none more than the weakest.
             known = [min(known, default=(Origin.SOURCE, 1.0))] * len(places[key])
         for place, (origin, confidence) in zip(places[key], known, strict=True):
-            restored[place] = elements[place]._replace(origin=origin, confidence=confidence)
+            restored[place] = elements[place]._replace(
+                origin=origin, confidence=confidence if origin < Origin.SOURCE else 1.0
+            )
     return restored

@@ -1,0 +1,124 @@
+"""Write a document to a file in one of the export formats."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+
+from app.operations.opening import is_project
+from corpus_io.atomic import write_atomically
+from corpus_io.corrections import layers_of
+from corpus_io.document import Document, Kind
+from corpus_io.errors import file_error, naming_file
+from corpus_io.layer import BLANK_CELL
+from corpus_io.runs import Origin
+from corpus_io.tei.origins import side_file
+from corpus_io.writers.conll import write_conll
+from corpus_io.writers.export import Export
+from corpus_io.writers.jsonl import write_jsonl
+from corpus_io.writers.standoff import write_standoff
+from corpus_io.writers.table import write_csv
+from corpus_io.writers.tei_new import write_new_tei
+from corpus_io.writers.tei_source import write_into_source
+
+
+class Format(StrEnum):
+    TEI = "tei"
+    LEX0 = "lex0"
+    STANDOFF = "standoff"
+    JSONL = "jsonl"
+    CSV = "csv"
+    CONLL = "conll"
+
+    @property
+    def suffix(self) -> str:
+        return ".xml" if self in (Format.TEI, Format.LEX0, Format.STANDOFF) else f".{self}"
+
+
+_BY_SUFFIX = {".xml": Format.TEI, ".tei": Format.TEI, ".jsonl": Format.JSONL}
+_BY_SUFFIX |= {".csv": Format.CSV, ".conll": Format.CONLL}
+
+
+@dataclass(frozen=True)
+class ExportOptions:
+    format: Format
+    reviewed_only: bool = False
+    on_elements: bool = False
+
+
+def format_for(target: Path) -> Format:
+    if target.suffix.lower() not in _BY_SUFFIX:
+        raise file_error(
+            target, f"its ending names no format. Use {', '.join(_BY_SUFFIX)}, or give --format."
+        )
+    return _BY_SUFFIX[target.suffix.lower()]
+
+
+def count_unreviewed(document: Document) -> int:
+    """Spans of the main layer that only a model stands behind."""
+    return int((document.spans(layers_of(document)[0]).rows["origin"] <= Origin.PREDICTED).sum())
+
+
+def _without_predictions(document: Document) -> Document:
+    reviewed = document.copy()
+    for name in layers_of(document):
+        layer = reviewed.layer(name)
+        layer.cells[layer.origin <= Origin.PREDICTED] = BLANK_CELL
+    return reviewed
+
+
+def render(document: Document, options: ExportOptions) -> Export:
+    if options.reviewed_only:
+        document = _without_predictions(document)
+    if options.format in (Format.TEI, Format.LEX0) and document.kind == Kind.DICTIONARY:
+        from corpus_io.dictionary.lex0 import write_lex0
+        from corpus_io.dictionary.p5 import write_p5
+
+        return Export(write_lex0(document) if options.format == Format.LEX0 else write_p5(document))
+    if options.format == Format.LEX0:
+        raise file_error(
+            document.source.path, "was read as a book, but Lex-0 is for dictionaries (--as dictionary)."
+        )
+    if options.format == Format.TEI and document.source.markup:
+        return write_into_source(document, document.source.markup, on_elements=options.on_elements)
+    writers = {
+        Format.TEI: write_new_tei,
+        Format.STANDOFF: write_standoff,
+        Format.JSONL: write_jsonl,
+        Format.CSV: write_csv,
+        Format.CONLL: write_conll,
+    }
+    return Export(writers[options.format](document))
+
+
+def is_same_file(one: Path, other: Path) -> bool:
+    return one.exists() and other.exists() and one.samefile(other)
+
+
+def save(export: Export, target: Path) -> list[str]:
+    """Returns what the user should know about the result."""
+    if is_project(target):
+        raise file_error(target, "is the name of a project. Choose another ending for the export.")
+    origins = side_file(target)
+    with naming_file(origins, "written"):
+        previous = origins.read_bytes() if origins.exists() else b""
+
+        def set_origins(data: bytes) -> None:
+            write_atomically(origins, data) if data else origins.unlink(missing_ok=True)
+
+        # The side file goes first: at no moment may guesses stand in the TEI without it.
+        if export.origins:
+            with naming_file(target, "written"):
+                target.parent.stat()
+            set_origins(export.origins)
+        try:
+            write_atomically(target, export.data)
+        except BaseException:
+            if export.origins:
+                set_origins(previous)
+            raise
+        if previous and not export.origins:
+            set_origins(b"")
+    kept = (
+        f"This TEI profile cannot mark unreviewed spans, so {origins.name} lists them. Keep the two together."
+    )
+    return [*export.notices, kept] if export.origins else export.notices

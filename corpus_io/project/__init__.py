@@ -1,0 +1,1 @@
+"""The project file: sources, edits and position, in one SQLite database."""

@@ -1,0 +1,44 @@
+"""A new TEI file for a book that came as plain text or JSONL."""
+
+import re
+from itertools import groupby
+
+from corpus_io.document import Document
+from corpus_io.layer import LANGUAGE
+from corpus_io.runs import UNKNOWN
+from corpus_io.tei import origins
+from corpus_io.writers import xml_text
+
+_LINE_END = re.compile(r"\r\n?|\n")
+
+
+def write_new_tei(document: Document) -> bytes:
+    spans = document.spans(LANGUAGE)
+    passages = list(document.passages())
+    matrices = document.matrix_at(document.starts[document.passage_bounds[:-1]]).tolist()
+    texts = []
+    previous_end = 0
+    for matrix, group in groupby(zip(matrices, passages, strict=True), lambda item: item[0]):
+        parts = []
+        for _, passage in group:
+            start, end = document.extent(*passage)
+            parts.append("<pb/>" * document.text.count("\f", previous_end, start) + "<p>")
+            for span in spans.within(start, end):
+                if span.label != UNKNOWN:
+                    language = {"xml:lang": xml_text.language_code(span.label)}
+                    marks = xml_text.attributes(
+                        language | origins.attributes_for(span.origin, span.confidence)
+                    )
+                    before, inside = document.text[start : span.start], document.text[span.start : span.end]
+                    parts.append(f"{_with_breaks(before)}<foreign{marks}>{_with_breaks(inside)}</foreign>")
+                    start = span.end
+            parts.append(f"{_with_breaks(document.text[start:end])}</p>\n")
+            previous_end = end
+        stated = xml_text.attributes({"xml:lang": matrix and xml_text.language_code(matrix)})
+        texts.append(f"<text{stated}><body>\n{''.join(parts)}</body></text>")
+    content = texts[0] if len(texts) == 1 else "\n".join(["<text><group>", *texts, "</group></text>"])
+    return xml_text.new_tei(document.title, f"<p>{xml_text.escape(document.source.path.name)}</p>", content)
+
+
+def _with_breaks(text: str) -> str:
+    return "<pb/>".join(_LINE_END.sub("<lb/>\n", xml_text.escape(page)) for page in text.split("\f"))
