@@ -6,18 +6,20 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corpus_io.tokens import HYPHENS, Offsets, tokenise
+from corpus_io.tokens import HYPHENS, Flags, Offsets, tokenise
 from models.entries.lines import Lines
 from models.entries.order import Numbers
 
 _OPENING_TOKENS = 5
 _BLOCK = 200  # lines that share a margin
 _FILL_STEPS = [0.4, 0.6, 0.75, 0.85, 0.92, 0.97, 1.001, 1.03, 1.1]
+_COMMON = 0.9
 _STOPS = ".!?…†。"
 
 
 class Features(NamedTuple):
-    columns: list[Offsets]  # the value of one feature for each line
+    above: list[Offsets]
+    opening: list[Offsets]  # the value of one feature for each line
     prior: Numbers  # log odds of a start, by what holds in any dictionary
 
 
@@ -85,17 +87,24 @@ def describe(lines: Lines, pairs: NDArray[np.str_]) -> Features:
     after_stop = np.array([string in _STOPS for string in strings])[ending]
     runs_on = np.array([string in f"{HYPHENS},(" for string in strings])[ending] | lines.in_word
     indent = np.sign(lines.indents - np.roll(lines.indents, 1)) + 1
-    columns = [
+    above = [
         np.zeros(len(lines), np.int64),
         lines.blanks,
         _joint(lines.is_marked, lines.opens_page),
         lines.indents.clip(0, 12),
         _joint(indent, np.sign(np.roll(lines.indents, -1) - lines.indents) + 1),
-        np.unique(pairs, return_inverse=True)[1],
         above_shapes[-1],
         _joint(after_stop, lines.blanks > 0),
         room,
         np.digitize(fill, _FILL_STEPS),
+        _joint(*above_shapes[-2:]),
+        _joint(*above_words[-2:]),
+        _joint(above_shapes[-2], lengths[above_words[-2]], after_stop),
+        _joint(after_stop, room),
+    ]
+    opening = [
+        np.zeros(len(lines), np.int64),
+        np.unique(pairs, return_inverse=True)[1],
         shapes[0],
         shapes[head],
         _joint(shapes[head], is_accented[words[head]]),
@@ -104,12 +113,16 @@ def describe(lines: Lines, pairs: NDArray[np.str_]) -> Features:
         _joint(*shapes[:3]),
         _joint(*shapes[:4]),
         *(_joint(words[place]) for place in after_head),
-        _joint(words[0]),
-        _joint(*above_shapes[-2:]),
-        _joint(*above_words[-2:]),
-        _joint(above_shapes[-2], lengths[above_words[-2]], after_stop),
-        _joint(after_stop, room),
-        _joint(above_shapes[-1], shapes[0]),
     ]
-    prior = -2.0 + 2.5 * after_stop + 2.5 * (with_word < 0.9) - 4.0 * runs_on + 3.0 * (lines.blanks > 0)
-    return Features(columns, prior)
+    prior = -2.0 + 2.5 * after_stop + 2.5 * (with_word < 0.9) - 4.0 * runs_on
+    return Features(above, opening, prior + _separators(lines, prior > 0))
+
+
+def _separators(lines: Lines, is_likely: Flags) -> Numbers:
+    """Log odds from blank lines or indents, if this book uses them where entries are likely to start."""
+    is_indented = lines.indents > lines.indents.min()
+    for cue in (lines.blanks > lines.blanks[1:].min(initial=3), is_indented, ~is_indented):
+        both = (cue & is_likely).sum()
+        if not cue.all() and both > 0.7 * cue.sum() and both > 0.15 * is_likely.sum() and cue.mean() < _COMMON:
+            return np.where(cue, 4.0, -4.0)
+    return np.zeros(len(lines))

@@ -4,9 +4,12 @@ Old dictionaries are loosely sorted, and each alphabet has its own order. So a l
 place when its opening sorts *close* to those of the entries around it.
 """
 
+import math
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Iterable
+from itertools import pairwise
 
 import numpy as np
 import regex
@@ -22,12 +25,16 @@ _OPENING = regex.compile(r"\P{L}*(?:\p{Ll} (?=\p{Lu}{2}))?([\p{L}\p{M}\p{Co}'’
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _FOLDING = str.maketrans({"j": "i", "v": "u", "æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ł": "l"})
 
-_NEAR, _WIDE = 2, 7  # entries on each side
-_STEPS = 12  # halvings of the distance
-_PLACES = _STEPS * 4
+_SHORTEST_STRETCH = 8
+_DEEPEST = 30
+_CANDIDATE = 0.1
+_REACH = 2  # entries on each side
+_STEPS = 10  # halvings of the distance
+_PLACES = _STEPS * 3
 # Inner lines, too, often open with the headword or its kin.
-_KINDRED = 0.03
+_KINDRED = 0.3
 _STRAYS = 0.03
+_FAR = 2
 
 
 def sort_key(text: str) -> str:
@@ -41,16 +48,44 @@ def sort_keys(texts: Iterable[str]) -> NDArray[np.str_]:
     return np.array([sort_key(text) for text in texts], f"U{_KEY_LETTERS}")
 
 
+def _longest_rise(ranks: list[int]) -> list[int]:
+    """The places of a longest strictly rising subsequence, by patience sorting."""
+    tops: list[int] = []
+    piles = []
+    for rank in ranks:
+        piles.append(bisect_left(tops, rank))
+        tops[piles[-1] : piles[-1] + 1] = [rank]
+    chain: list[int] = []
+    for place in reversed(range(len(ranks))):
+        if piles[place] == len(tops) - len(chain) - 1:
+            chain.append(place)
+    return chain[::-1]
+
+
+def backbone(ranks: Offsets) -> Offsets:
+    """The places of the keys that are in order: the longest rising chain, if chance cannot explain it.
+
+    Its gaps are searched again. They may hold a second alphabet, or letters that Unicode orders otherwise.
+    """
+    found: list[int] = []
+    stretches = [(0, len(ranks), 0)]
+    while stretches:
+        first, last, depth = stretches.pop()
+        chain = [first + place for place in _longest_rise(ranks[first:last].tolist())]
+        if len(chain) > 2 * math.sqrt(last - first) + min(depth, 2) - 0.5:
+            found += chain
+            gaps = pairwise([first - 1, *chain, last])
+            stretches += [(a + 1, b, depth + 1) for a, b in gaps if b - a > _SHORTEST_STRETCH and depth < _DEEPEST]
+    return np.sort(np.array(found, np.int64))
+
+
 def neighbours(anchors: Offsets, places: Offsets, reach: int) -> Offsets:
     """For each place, the nearest anchors before it and after it, itself aside. A row a neighbour."""
     before = np.searchsorted(anchors, places) - np.arange(reach, 0, -1)[:, None]
     after = np.searchsorted(anchors, places, "right") + np.arange(reach)[:, None]
     # At either end of the book, the other side stands in.
-    before, after = (
-        np.where(before < 0, after[::-1], before),
-        np.where(after >= len(anchors), before[::-1], after),
-    )
-    return np.asarray(anchors[np.concatenate([before, after]).clip(0, len(anchors) - 1)])
+    sides = np.where(before < 0, after[::-1], before), np.where(after >= len(anchors), before[::-1], after)
+    return np.asarray(anchors[np.concatenate(sides).clip(0, len(anchors) - 1)])
 
 
 class Order:
@@ -62,28 +97,29 @@ class Order:
 
     def evidence(self, belief: Numbers) -> Numbers:
         """For each line, the log odds that its place in the alphabet gives for an entry's start."""
-        anchors = np.flatnonzero((belief > 0.5) & self._has_key)
+        candidates = np.flatnonzero((belief > _CANDIDATE) & self._has_key)
+        anchors = candidates[backbone(self._ranks[candidates])]
         if len(anchors) < 3:
             return np.zeros(len(belief))
-        around = self._ranks[neighbours(anchors, np.arange(len(belief)), _WIDE)]
-        near = around[_WIDE - _NEAR : _WIDE + _NEAR]
-        quartiles = np.sort(around, 0)[[_WIDE // 2 - 1, -(_WIDE // 2)]]
+        near = self._ranks[neighbours(anchors, np.arange(len(belief)), _REACH)]
         # The distance between two keys is the share of inner lines that sort between them.
         inner = 1.05 - belief
         shares = np.append(0, np.cumsum(np.bincount(self._ranks, inner))) / inner.sum()
 
-        def place(ranks: Offsets, has_key: Flags) -> Offsets:
+        def place(ranks: Offsets) -> Offsets:
             distance = (shares[np.maximum(near, ranks) + 1] - shares[np.minimum(near, ranks)]).min(0)
-            steps = np.minimum(-np.log2(distance), _STEPS - 1).astype(np.int64).clip(0)
-            is_between = (near[_NEAR - 1] <= ranks) & (ranks <= near[_NEAR])
-            is_inside = (quartiles[0] <= ranks) & (ranks <= quartiles[1])
-            return np.where(has_key, steps * 4 + is_between * 2 + is_inside, 0)
+            steps = (-np.log2(distance)).astype(np.int64).clip(0, _STEPS - 1)
+            is_between = (near[_REACH - 1] <= ranks) & (ranks <= near[_REACH])
+            return np.asarray(steps * 3 + is_between + (is_between & (ranks != near[_REACH - 1])))
 
-        places = place(self._ranks, self._has_key)
-        by_chance = place(self._ranks[self._shuffled], self._has_key[self._shuffled])
-        chance = np.bincount(by_chance, inner[self._shuffled], _PLACES) + 0.05
+        places = place(self._ranks)
+        chance = np.bincount(place(self._ranks[self._shuffled]), inner[self._shuffled], _PLACES) + 0.05
         chance /= chance.sum()
-        of_entries = np.bincount(places, belief, _PLACES) + 5 * chance
-        of_entries /= of_entries.sum()
-        ratio = (of_entries + _STRAYS * chance) / (chance + _KINDRED * of_entries)
-        return np.asarray(np.log(ratio)[places])
+        counts = np.bincount(places, belief, _PLACES) + 5 * chance
+        # Far places are reached by chance alone, so they show how many of the starts are false.
+        far = slice(0, 3 * _FAR, 3)
+        in_order = (counts - counts[far].sum() / chance[far].sum() * chance).clip(0) + 3 * chance
+        in_order /= in_order.sum()
+        of_entries = (1 - _STRAYS) * in_order + _STRAYS * chance
+        of_others = (1 - _KINDRED) * chance + _KINDRED * in_order
+        return np.asarray(np.log(of_entries / of_others)[places])
