@@ -137,7 +137,7 @@ def _mark_openings(document: Document, markup: Markup, layer: str, marks: dict[i
     """Label the first token of each of these segments."""
     tokens = {document.token_at(int(markup.starts[segment])): mark for segment, mark in marks.items()}
     if tokens:
-        spans = (Span(*document.extent(token, token + 1), *tokens[token]) for token in sorted(tokens))
+        spans = (Span(int(document.starts[n]), int(document.ends[n]), *tokens[n]) for n in sorted(tokens))
         document.write(Runs.from_spans(layer, spans))
 
 

@@ -5,6 +5,17 @@ from urllib.parse import quote, unquote
 
 GROUPING = "grouping"  # the layer that holds `Grouping` values, each on a span's first token
 
+# The labels of an inflected form, with the grammar that each implies.
+ENDINGS = {
+    "infl": {},
+    "gensg": {"case": "genitive", "number": "singular"},
+    "genpl": {"case": "genitive", "number": "plural"},
+    "adj": {"pos": "adjective"},
+    "adjf": {"pos": "adjective", "gender": "feminine"},
+    "adjn": {"pos": "adjective", "gender": "neuter"},
+    "v": {"pos": "verb"},
+}
+
 
 class Grouping(StrEnum):
     """What an editor says about a span, where the rules group it wrongly."""

@@ -10,6 +10,7 @@ from corpus_io.tei import vocabulary as tei
 from corpus_io.tei.markup import Context, Markup
 from corpus_io.tei.styles import style_of
 from corpus_io.tei.tree import Element, Tree
+from corpus_io.tokens import HYPHENS
 
 PASSAGE_SEPARATOR = "\n\n"
 _XML_SPACE = " \t\r\n"
@@ -74,6 +75,8 @@ class ReadingText:
             passage.number = len(self.passages)
             self.passages.append(passage)
         elif gap and (gap != _GAP_BETWEEN_WORDS or _would_run_together(passage.parts[-1], text)):
+            if gap == _JOINED and passage.parts[-1][-1] in HYPHENS:
+                gap = _LINE_END  # which makes the hyphenated word one token
             passage.parts.append(_GAP_TEXT[gap])
             passage.length += len(_GAP_TEXT[gap])
         self._segments.append((passage.number, passage.length, len(text), byte, stripped, self._stretch))
@@ -122,6 +125,8 @@ class ReadingText:
             self._passage = outer if name == "note" else _Passage(outer.kind)
         elif separate:
             self._widen_gap(_GAP_BETWEEN_WORDS)
+        if name == "pc" and element.attributes.get("force") == "weak" and self._in_entry:
+            self._widen_gap(_JOINED)
         if name == "head" and context.last > context.first:
             self.heads.append(context)
 

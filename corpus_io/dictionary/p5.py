@@ -1,0 +1,47 @@
+"""Export as faithful TEI P5: the entries, with every character and break of the source."""
+
+from corpus_io.dictionary.completeness import check_complete
+from corpus_io.dictionary.elements import ElementWriter
+from corpus_io.dictionary.entry import Entry
+from corpus_io.dictionary.grouping import group_passages
+from corpus_io.dictionary.header import headword_language, whole_file
+from corpus_io.dictionary.pieces import Piece
+from corpus_io.dictionary.references import References
+from corpus_io.dictionary.transcript import Transcript
+from corpus_io.document import Document
+from corpus_io.layer import LAYOUT, Layout
+
+_METHODS = (
+    "Line, column and page breaks are kept, and excluded text is in fw. "
+    "The transcription's markers are left out."
+)
+
+
+class _P5Writer(ElementWriter):
+    foreign = "foreign"
+
+    def __init__(self, document: Document, references: References, headword_language: str) -> None:
+        super().__init__(document, references, headword_language)
+        self.transcript = Transcript(document)
+
+    def wording(self, piece: Piece) -> str:
+        return self.transcript.wording(piece.end)
+
+    def gap(self, piece: Piece, indent: str = "") -> str:
+        return self.transcript.gap(piece.start)
+
+    def in_entry(self, name: str) -> tuple[str, str]:
+        return name, "dictScrap" if name in ("seg", "lbl") else ""
+
+
+def write_p5(document: Document) -> bytes:
+    passages = group_passages(document)
+    entries = [passage for passage in passages if isinstance(passage, Entry)]
+    writer = _P5Writer(document, References(document, entries), headword_language(document, entries))
+    for passage in passages:
+        writer.output.append(writer.gap((passage.flat if isinstance(passage, Entry) else passage)[0]))
+        writer.write_passage(passage)
+    body = "".join(writer.output) + writer.transcript.gap(len(document.text)) + ("" if passages else "<p/>")
+    xml = whole_file(document, writer.headword_language, f"\n{body}\n", _METHODS, is_lex0=False)
+    check_complete(document, xml, omitted=document.layer(LAYOUT).has([Layout.MARKER]))
+    return xml
