@@ -14,16 +14,17 @@ _OPENING_TOKENS = 5
 _BLOCK = 200  # lines that share a margin
 _FILL_STEPS = [0.4, 0.6, 0.75, 0.85, 0.92, 0.97, 1.001, 1.03, 1.1]
 _COMMON = 0.9
+_FULL_LINES = 0.15
+_UNWRAPPED = 1.0
 _STOPS = ".!?…†。"
 
 
 class Features(NamedTuple):
-    above: list[Offsets]
-    opening: list[Offsets]  # the value of one feature for each line
+    columns: list[Offsets]  # the value of one feature for each line
     prior: Numbers  # log odds of a start, by what holds in any dictionary
 
 
-def shape(token: str) -> str:
+def _shape(token: str) -> str:
     """A word's script and case, 9 for a number, and any other sign as it is."""
     if token[0].isalpha():
         case = "AA" if token.isupper() and len(token) > 1 else "Aa" if token[0].istitle() else "a"
@@ -31,9 +32,9 @@ def shape(token: str) -> str:
     return "9" if token[0].isnumeric() else token[0]
 
 
-def _numbered(values: list[Any]) -> tuple[Offsets, list[Any]]:
-    numbers: dict[Any, int] = {}
-    return np.array([numbers.setdefault(value, len(numbers)) for value in values], np.int64), list(numbers)
+def _numbered(values: list[str]) -> tuple[Offsets, list[str]]:
+    numbers = {value: number for number, value in enumerate(dict.fromkeys(values))}
+    return np.fromiter(map(numbers.__getitem__, values), np.int64), list(numbers)
 
 
 def _joint(*columns: NDArray[Any]) -> Offsets:
@@ -70,7 +71,7 @@ def _fill(lines: Lines) -> tuple[Numbers, Numbers]:
 def describe(lines: Lines, pairs: NDArray[np.str_]) -> Features:
     """`pairs` is the meaning of the markers that enclose each line's opening."""
     words, strings = _edge_tokens(lines)
-    shape_numbers, _ = _numbered([shape(string) for string in strings])
+    shape_numbers, _ = _numbered([_shape(string) for string in strings])
     shapes = shape_numbers[words]
     above_words, above_shapes = np.roll(words, 1, axis=1), np.roll(shapes, 1, axis=1)
     ending = above_words[-1]
@@ -87,7 +88,7 @@ def describe(lines: Lines, pairs: NDArray[np.str_]) -> Features:
     after_stop = np.array([string in _STOPS for string in strings])[ending]
     runs_on = np.array([string in f"{HYPHENS},(" for string in strings])[ending] | lines.in_word
     indent = np.sign(lines.indents - np.roll(lines.indents, 1)) + 1
-    above = [
+    columns = [
         np.zeros(len(lines), np.int64),
         lines.blanks,
         _joint(lines.is_marked, lines.opens_page),
@@ -101,9 +102,6 @@ def describe(lines: Lines, pairs: NDArray[np.str_]) -> Features:
         _joint(*above_words[-2:]),
         _joint(above_shapes[-2], lengths[above_words[-2]], after_stop),
         _joint(after_stop, room),
-    ]
-    opening = [
-        np.zeros(len(lines), np.int64),
         np.unique(pairs, return_inverse=True)[1],
         shapes[0],
         shapes[head],
@@ -115,14 +113,20 @@ def describe(lines: Lines, pairs: NDArray[np.str_]) -> Features:
         *(_joint(words[place]) for place in after_head),
     ]
     prior = -2.0 + 2.5 * after_stop + 2.5 * (with_word < 0.9) - 4.0 * runs_on
-    return Features(above, opening, prior + _separators(lines, prior > 0))
+    return Features(columns, prior + _separators(lines, prior > 0, with_word))
 
 
-def _separators(lines: Lines, is_likely: Flags) -> Numbers:
+def _separators(lines: Lines, is_likely: Flags, with_word: Numbers) -> Numbers:
     """Log odds from blank lines or indents, if this book uses them where entries are likely to start."""
     is_indented = lines.indents > lines.indents.min()
     for cue in (lines.blanks > lines.blanks[1:].min(initial=3), is_indented, ~is_indented):
         both = (cue & is_likely).sum()
-        if not cue.all() and both > 0.7 * cue.sum() and both > 0.15 * is_likely.sum() and cue.mean() < _COMMON:
+        if (
+            not cue.all()
+            and both > 0.7 * cue.sum()
+            and both > 0.15 * is_likely.sum()
+            and cue.mean() < _COMMON
+        ):
             return np.where(cue, 4.0, -4.0)
-    return np.zeros(len(lines))
+    has_margin = np.mean((with_word > 0.92) & (with_word < 1.2)) > _FULL_LINES
+    return np.full(len(lines), 0.0 if has_margin else _UNWRAPPED)

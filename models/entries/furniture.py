@@ -4,6 +4,7 @@ Losing real text is worse than keeping a running head, so every rule here asks f
 """
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 
 import numpy as np
@@ -24,17 +25,23 @@ _FOLIO = re.compile(
 )
 _LETTER_HEADING = regex.compile(r"[-–—=* ]*(\p{Lu})\p{M}*(?:,? ?\p{Ll}\p{M}*)?\.?[-–—=* ]*")
 _GUIDE_LETTERS = 4
+_FEWEST_ENTRIES = 8
+_COULD_START = 0.05
+_LONG_ENTRY = 60  # lines
 
 
-def _signature(text: str) -> str:
-    """What the running heads of one book share, though their words change."""
-    text = regex.sub(r"\p{M}+", "", " ".join(text.split()))
-    text = regex.sub(rf"\p{{Lu}}{{{_GUIDE_LETTERS + 1},}}", "W", regex.sub(r"\p{Lu}", "A", text))
-    return re.sub(r"\d+", "9", regex.sub(r"[\p{Ll}\p{Lo}]+", "a", text))
+def _patterns(texts: list[str]) -> tuple[list[str], list[str]]:
+    """Each line less its numbers, and its signature: what running heads share though their words change."""
+    wordings = re.sub(r"\d+", "9", "".join(f"{' '.join(text.split())}\n" for text in texts))
+    signatures = wordings.translate({ord(character): _case(character) for character in set(wordings)})
+    signatures = re.sub(f"A{{{_GUIDE_LETTERS + 1},}}", "W", re.sub("aa+", "a", signatures))
+    return wordings.split("\n")[:-1], signatures.split("\n")[:-1]
 
 
-def _wording(text: str) -> str:
-    return re.sub(r"\d+", "9", " ".join(text.split()))
+def _case(character: str) -> str:
+    if unicodedata.combining(character):
+        return ""
+    return "A" if character.isupper() else "a" if character.isalpha() else character
 
 
 def _page_numbers(lines: Lines, short: list[int]) -> list[int]:
@@ -109,40 +116,61 @@ def _letter_headings(lines: Lines, keys: NDArray[np.str_], short: list[int]) -> 
     ]
 
 
-def page_furniture(lines: Lines, keys: NDArray[np.str_], is_fixed: Flags, is_excluded: Flags) -> Flags:
-    """Page numbers, running heads and letter headings. Where `is_fixed`, `is_excluded` is the truth."""
-    short = np.flatnonzero((lines.ends - lines.starts <= _LONGEST_HEAD) & ~lines.is_entry).tolist()
-    wordings = {line: _wording(lines.texts[line]) for line in short}
-    # A full line of running text is no head, and most lines are such.
-    signatures = {
-        line: _signature(text) for line, text in wordings.items() if "," not in text and ";" not in text
-    }
-    known = _page_numbers(lines, short) + _repeated_heads(lines, wordings)
-    found = np.zeros(len(lines), np.bool_)
-    found[known + _heads_at_page_edges(lines, signatures, known) + _letter_headings(lines, keys, short)] = (
-        True
-    )
-    # A correction also holds for lines of the same wording, or of the same pattern where that has no small letter.
-    patterns = wordings | {line: pattern for line, pattern in signatures.items() if "a" not in pattern}
+def _guide_letters(lines: Lines, signatures: dict[int, str]) -> list[int]:
+    """Lines of a few capitals, if nearly all are of one length. Headwords on lines of their own are not."""
+    lone = {line: signature for line, signature in signatures.items() if signature.strip("A") in ("", "W")}
+    counts = Counter(lone.values())
+    for signature in ("AA", "AAA", "AAAA"):
+        if counts[signature] >= max(2 * _FEWEST_PAGES, 0.8 * len(lone)) and 10 * len(lone) < len(lines):
+            return [line for line in lone if lone[line] == signature]
+    return []
+
+
+def _corrected(found: Flags, patterns: dict[int, str], is_fixed: Flags, is_excluded: Flags) -> Flags:
+    """Two corrections that agree also hold for the other lines of their pattern."""
     votes: Counter[str] = Counter()
-    for line in np.flatnonzero(is_fixed).tolist():
-        if line in patterns:
-            votes[patterns[line]] += 1 if is_excluded[line] else -1
+    for line in patterns.keys() & np.flatnonzero(is_fixed).tolist():
+        votes[patterns[line]] += 1 if is_excluded[line] else -1
     for line, pattern in patterns.items():
-        if abs(votes[pattern]) >= 2:
+        if abs(votes.get(pattern, 0)) >= 2:
             found[line] = votes[pattern] > 0
     return np.where(is_fixed, is_excluded, found)
+
+
+def page_furniture(lines: Lines, keys: NDArray[np.str_], is_fixed: Flags, is_excluded: Flags) -> Flags:
+    """Page numbers, running heads and letter headings. Where `is_fixed`, `is_excluded` is the truth."""
+    is_short = lines.ends - lines.starts <= _LONGEST_HEAD
+    short = [
+        line
+        for line in np.flatnonzero(is_short & ~lines.is_entry).tolist()
+        if "," not in lines.texts[line] and ";" not in lines.texts[line]
+    ]
+    wordings, signatures = (
+        dict(zip(short, row, strict=True)) for row in _patterns(lines.texts[short].tolist())
+    )
+    known = _page_numbers(lines, short) + _repeated_heads(lines, wordings)
+    found = np.zeros(len(lines), np.bool_)
+    found[known + _heads_at_page_edges(lines, signatures, known)] = True
+    found[_guide_letters(lines, signatures) + _letter_headings(lines, keys, short)] = True
+    # Too much real text has the signature of a head in small letters, so there only the wording counts.
+    patterns = wordings | {line: signature for line, signature in signatures.items() if "a" not in signature}
+    return _corrected(found, patterns, is_fixed, is_excluded)
 
 
 def front_matter(keys: NDArray[np.str_], beliefs: Beliefs) -> int:
     """How many lines stand before the alphabet begins."""
     starts: Offsets = np.flatnonzero(beliefs.start > 0.5)
-    fits = beliefs.order[starts]
-    if len(starts) < 10 or np.median(fits) < 0.5:
+    fits = beliefs.order[starts] > 0
+    if len(starts) < _FEWEST_ENTRIES or fits.mean() < 0.6:
         return 0
-    first = int(np.argmin(np.append(0, np.cumsum(np.where(fits > 0, 1, -1.5)))))
-    initials = keys[starts].astype("U1")
-    initial = Counter(initials[first : first + 5].tolist()).most_common(1)
-    while first and initial and initials[first - 1] == initial[0][0]:
-        first -= 1
-    return int(starts[first]) if 2 * first < len(starts) else 0
+    first = int(np.argmin(np.append(0, np.cumsum(np.where(fits, 1.0, -0.7)))))
+    if 2 * first > len(starts):
+        return 0
+    # The first entries are often irregular. Whatever could be one of them stays.
+    line = int(starts[first])
+    initials = keys.astype("U1")
+    initial = Counter(initials[starts[first : first + 5]].tolist()).most_common(1)[0][0]
+    for earlier in np.flatnonzero((initials == initial) & (beliefs.start > _COULD_START))[::-1].tolist():
+        if 0 < line - earlier <= _LONG_ENTRY:
+            line = earlier
+    return line

@@ -8,14 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corpus_io.tokens import Flags, Offsets
+from corpus_io.tokens import Flags
 from models.entries.features import Features
 from models.entries.order import Numbers, Order
 
-_ROUNDS = 12
-_SHARP = 1.5
-_WARM = 4
-_PRIOR = 0.5
+_SOFT_ROUNDS, _SHARP_ROUNDS = 4, 8
+_SORTING_ROUNDS = (0, 1, 3, 5, 8)  # the order soon settles, and is slow to work out
+# Lines that look alike are mostly all starts or none. Plain EM is slow to conclude that.
+_SHARPNESS = 1.3
+# How far general knowledge of layout counts: as a first guess, and as a lasting doubt.
+_SEED, _DOUBT = 0.5, 0.3
 _PENALTY = 5.0
 _CORRECTION_WEIGHT = 10.0
 _LONGEST_STEP = 1.5
@@ -30,34 +32,26 @@ def _probability(log_odds: Numbers) -> Numbers:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
-class _View:
-    """A logistic model of one kind of evidence."""
+def learn(features: Features, order: Order, is_fixed: Flags, is_start: Flags) -> Beliefs:
+    """Where `is_fixed`, `is_start` is taken as the truth."""
+    weights = [np.zeros(column.max() + 1) for column in features.columns]
+    importance = np.where(is_fixed, _CORRECTION_WEIGHT, 1.0)
+    looks, doubt = _SEED * features.prior, _DOUBT * features.prior.clip(max=0)
 
-    def __init__(self, columns: list[Offsets], prior: Numbers) -> None:
-        self._columns = columns
-        self._weights = [np.zeros(column.max() + 1) for column in columns]
-        self.log_odds = prior.copy()
+    def believe(log_odds: Numbers) -> Numbers:
+        return np.where(is_fixed, is_start, _probability(log_odds))
 
-    def fit(self, belief: Numbers, importance: Numbers) -> None:
-        for column, weight in zip(self._columns, self._weights, strict=True):
+    belief = believe(features.prior)
+    for number, sharpness in enumerate([1.0] * _SOFT_ROUNDS + [_SHARPNESS] * _SHARP_ROUNDS):
+        if number in _SORTING_ROUNDS:
+            evidence = order.evidence(belief)
+        belief = believe(sharpness * looks + evidence + doubt)
+        for column, weight in zip(features.columns, weights, strict=True):
             # One Newton step for all the values of a feature: no line has two of them.
-            guess = _probability(self.log_odds)
+            guess = _probability(looks)
             slope = np.bincount(column, importance * (belief - guess)) - _PENALTY * weight
             curve = np.bincount(column, importance * guess * (1 - guess)) + _PENALTY
             step = (slope / curve).clip(-_LONGEST_STEP, _LONGEST_STEP)
             weight += step
-            self.log_odds += step[column]
-
-
-def learn(features: Features, order: Order, is_fixed: Flags, is_start: Flags) -> Beliefs:
-    """Where `is_fixed`, `is_start` is taken as the truth."""
-    importance = np.where(is_fixed, _CORRECTION_WEIGHT, 1.0)
-    looks = _View(features.above + features.opening, features.prior * _PRIOR)
-    belief = np.where(is_fixed, is_start, _probability(features.prior))
-    for round in range(_ROUNDS):
-        evidence = order.evidence(belief)
-        sharp = _SHARP if round >= _WARM else 1
-        belief = np.where(is_fixed, is_start, _probability(sharp * looks.log_odds + evidence))
-        looks.fit(belief, importance)
-    belief = np.where(is_fixed, is_start, _probability(_SHARP * looks.log_odds + evidence))
-    return Beliefs(belief, evidence)
+            looks += step[column]
+    return Beliefs(believe(_SHARPNESS * looks + evidence + doubt), evidence)

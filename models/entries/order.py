@@ -22,7 +22,7 @@ Numbers = NDArray[np.float64]
 _KEY_LETTERS = 8
 # A lone small letter before a capital is a sign, or OCR's reading of one.
 _OPENING = regex.compile(r"\P{L}*(?:\p{Ll} (?=\p{Lu}{2}))?([\p{L}\p{M}\p{Co}'’·-]*)")
-_NOT_LETTERS = re.compile(r"[\W_]+")
+_NOT_LETTERS = re.compile(r"[^\w\n\ue000-\uf8ff]+")
 _FOLDING = str.maketrans({"j": "i", "v": "u", "æ": "ae", "œ": "oe", "ø": "o", "đ": "d", "ł": "l"})
 
 _SHORTEST_STRETCH = 8
@@ -30,36 +30,36 @@ _DEEPEST = 30
 _CANDIDATE = 0.1
 _REACH = 2  # entries on each side
 _STEPS = 10  # halvings of the distance
+# A line's place: its step, and whether it is outside its neighbours, equal to the earlier, or between.
 _PLACES = _STEPS * 3
+_FAR = [0, 3]
 # Inner lines, too, often open with the headword or its kin.
 _KINDRED = 0.3
-_STRAYS = 0.03
-_FAR = 2
-
-
-def sort_key(text: str) -> str:
-    """The letters that a text opens with, less case and accents, and with I/J and U/V folded."""
-    opening = _OPENING.match(text)
-    letters = unicodedata.normalize("NFKD", opening[1] if opening else "").casefold()
-    return _NOT_LETTERS.sub("", letters).translate(_FOLDING)[:_KEY_LETTERS]
+_STRAYS = 0.01  # entries that are out of order
 
 
 def sort_keys(texts: Iterable[str]) -> NDArray[np.str_]:
-    return np.array([sort_key(text) for text in texts], f"U{_KEY_LETTERS}")
+    """The letters that each text opens with, less case and accents, and with I/J and U/V folded."""
+    words = "".join(f"{opening[1]}\n" if opening else "\n" for opening in map(_OPENING.match, texts))
+    letters = _NOT_LETTERS.sub("", unicodedata.normalize("NFKD", words).casefold())
+    return np.array(letters.translate(_FOLDING).split("\n")[:-1], f"U{_KEY_LETTERS}")
 
 
-def _longest_rise(ranks: list[int]) -> list[int]:
+def longest_rise(ranks: list[int]) -> list[int]:
     """The places of a longest strictly rising subsequence, by patience sorting."""
     tops: list[int] = []
-    piles = []
-    for rank in ranks:
-        piles.append(bisect_left(tops, rank))
-        tops[piles[-1] : piles[-1] + 1] = [rank]
-    chain: list[int] = []
-    for place in reversed(range(len(ranks))):
-        if piles[place] == len(tops) - len(chain) - 1:
+    piles: list[int] = []
+    # From the end, so that of two equal keys the first is taken: it is the headword.
+    for rank in reversed(ranks):
+        pile = bisect_left(tops, -rank)
+        piles.append(pile)
+        tops[pile : pile + 1] = (-rank,)
+    chain, wanted = [], len(tops) - 1
+    for place, pile in enumerate(reversed(piles)):
+        if pile == wanted:
             chain.append(place)
-    return chain[::-1]
+            wanted -= 1
+    return chain
 
 
 def backbone(ranks: Offsets) -> Offsets:
@@ -71,11 +71,13 @@ def backbone(ranks: Offsets) -> Offsets:
     stretches = [(0, len(ranks), 0)]
     while stretches:
         first, last, depth = stretches.pop()
-        chain = [first + place for place in _longest_rise(ranks[first:last].tolist())]
+        chain = [first + place for place in longest_rise(ranks[first:last].tolist())]
         if len(chain) > 2 * math.sqrt(last - first) + min(depth, 2) - 0.5:
             found += chain
             gaps = pairwise([first - 1, *chain, last])
-            stretches += [(a + 1, b, depth + 1) for a, b in gaps if b - a > _SHORTEST_STRETCH and depth < _DEEPEST]
+            stretches += [
+                (a + 1, b, depth + 1) for a, b in gaps if b - a > _SHORTEST_STRETCH and depth < _DEEPEST
+            ]
     return np.sort(np.array(found, np.int64))
 
 
@@ -115,11 +117,14 @@ class Order:
         places = place(self._ranks)
         chance = np.bincount(place(self._ranks[self._shuffled]), inner[self._shuffled], _PLACES) + 0.05
         chance /= chance.sum()
-        counts = np.bincount(places, belief, _PLACES) + 5 * chance
-        # Far places are reached by chance alone, so they show how many of the starts are false.
-        far = slice(0, 3 * _FAR, 3)
-        in_order = (counts - counts[far].sum() / chance[far].sum() * chance).clip(0) + 3 * chance
-        in_order /= in_order.sum()
+        in_order = _beyond_chance(np.bincount(places, belief, _PLACES), chance, 3 * chance)
+        kindred = _beyond_chance(np.bincount(places, 1 - belief, _PLACES), chance, 10 * in_order)
         of_entries = (1 - _STRAYS) * in_order + _STRAYS * chance
-        of_others = (1 - _KINDRED) * chance + _KINDRED * in_order
+        of_others = (1 - _KINDRED) * chance + _KINDRED * (in_order + kindred) / 2
         return np.asarray(np.log(of_entries / of_others)[places])
+
+
+def _beyond_chance(counts: Numbers, chance: Numbers, smoothing: Numbers) -> Numbers:
+    """How lines are spread over the places, less those that chance put there. Far places show how many."""
+    excess = (counts - counts[_FAR].sum() / chance[_FAR].sum() * chance).clip(0) + smoothing
+    return np.asarray(excess / excess.sum())

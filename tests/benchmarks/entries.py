@@ -3,16 +3,21 @@
 import random
 import re
 import time
+from collections import Counter
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
 from lxml import etree
 
+from corpus_io.layer import LAYOUT, Layout
 from corpus_io.readers import read, read_source
-from corpus_io.runs import Origin
+from corpus_io.runs import NO_LABEL, Origin, Runs, Span
 from corpus_io.source import Source
 from models.entries.finder import find_entries
+from models.entries.flags import flag_entries
+from models.entries.guess import guess_kind
 from tests.benchmarks.support import print_table, scorer, unpacked
 from tests.shared_data import DATA
 
@@ -107,28 +112,59 @@ def compared(entries, document):
     return f1(entries, document.text, our_starts(document)), rule
 
 
+def corrected_f1(entries, corrections):
+    """A simulated annotator splits or joins the first wrong lines, and the finder runs after each."""
+    document = opened("".join(entries))
+    true = set(np.searchsorted(document.starts, np.cumsum([0, *map(len, entries[:-1])])).tolist())
+    for _ in range(corrections):
+        our_starts(document)
+        for token in sorted(true ^ {first for first, _ in document.entries()})[:1]:
+            label = Layout.ENTRY if token in true else NO_LABEL
+            span = Span(*document.extent(token, token + 1), label, Origin.CONFIRMED)
+            document.write(Runs.from_spans(LAYOUT, [span]))
+    return f1(entries, document.text, our_starts(document))
+
+
+def printed_rows():
+    for name, file in (("ruland-1612", "ruland-1612.entries"), ("vuk-1818", "vuk-1818")):
+        yield name, *compared(gold(file), read(DATA / f"dictionaries/{name}.txt"))
+    paragraphs = read(DATA / "awkward/ocr/figueiredo-1913-Q-proofread.txt").text.split("\n\n")
+    yield "figueiredo-1913, blank lines removed", *compared(paragraphs, opened("\n".join(paragraphs)))
+
+
+def exclusion_rows():
+    for name, entries in editions().items():
+        plain = wrapped(entries, 55)
+        bare, paged = opened("".join(plain)), opened("".join(paginated(plain)))
+        our_starts(bare), our_starts(paged)
+        real, kept = Counter(bare.strings()), Counter(paged.strings(~paged.left_out()))
+        added = len(paged) - len(bare)
+        yield name, added, added - (kept - real).total(), (real - kept).total(), int(bare.left_out().sum())
+
+
 def main():
-    printed = {"ruland-1612": "ruland-1612.entries", "vuk-1818": "vuk-1818"}
-    rows = [
-        (name, *compared(gold(file), read(DATA / f"dictionaries/{name}.txt")))
-        for name, file in printed.items()
-    ]
-    print_table("Entry starts, F1", ["Text", "Antiqua", "Full-stop rule"], rows)
+    print_table("Entry starts, F1", ["Text", "Antiqua", "Full-stop rule"], printed_rows())
 
     rows = []
     for name, layout in LAYOUTS.items():
-        texts = (layout(entries) for entries in editions().values())
-        rows.append(
-            [name, *("{:.3f} ({:.2f})".format(*compared(text, opened("".join(text)))) for text in texts)]
-        )
+        scores = (compared(text, opened("".join(text))) for text in map(layout, editions().values()))
+        rows.append([name, *(f"{ours:.3f} ({rule:.2f})" for ours, rule in scores)])
     print_table("Editions set anew: Antiqua (full-stop rule)", ["Layout", *editions()], rows)
 
+    header = ["Edition", "Added", "Of those excluded", "Real text excluded", "The same, with no pages"]
+    print_table("Title, page numbers and guide letters, in tokens", header, exclusion_rows())
+
+    shuffled = wrapped(random.Random(0).sample(editions()["Littré"], 400), 80)
+    rows = [(count, corrected_f1(shuffled, count)) for count in (0, 5, 20)]
+    print_table("Littré in random order, no separator", ["Corrections", "F1"], rows)
+
     document = read(DATA / "awkward/ocr/lacombe-1874-brown-full.txt")
-    before = time.process_time()
-    find_entries(document)
-    print_table(
-        "Speed", ["Text", "Tokens", "CPU seconds"], [["Lacombe", len(document), time.process_time() - before]]
-    )
+    rows = []
+    for step in (guess_kind, our_starts, flag_entries):
+        before = time.process_time()
+        step(document)
+        rows.append((step.__name__, time.process_time() - before))
+    print_table(f"Lacombe, {len(document):,} tokens", ["Step", "CPU seconds"], rows)
 
 
 if __name__ == "__main__":
