@@ -1,0 +1,1 @@
+"""Taggers for the language and the structure of dictionary entries."""

@@ -1,0 +1,102 @@
+"""Labels for a dictionary of which nothing is corrected yet."""
+
+import numpy as np
+
+from corpus_io.document import Document
+from corpus_io.layer import LANGUAGE, STRUCTURE
+from corpus_io.runs import NO_LABEL
+from corpus_io.scheme import Scheme, bundled_scheme, scheme_of
+from corpus_io.tokens import Flags
+from models.dictionary.batch import Book, spaced_out
+from models.dictionary.context import JOINERS, Context
+from models.dictionary.lexicon import Lexicon
+from models.dictionary.marginals import Marginals
+from models.dictionary.punctuation import AS_AFTER, AS_BEFORE, with_signs
+from models.dictionary.rules import RULE_LABELS, rule_labels
+from models.dictionary.starter_language import StarterLanguages
+
+_SAMPLE_TOKENS = 8000
+_RULE_SHARE = 0.8
+# What stands in for a label of the general scheme that another scheme lacks.
+_NEAREST = {
+    "def": ("hint", "cittrans"),
+    "cittrans": ("def",),
+    "etym": ("note", "hint"),
+    "pron": ("note", "hint"),
+    "note": ("hint", "def"),
+    "hint": ("note", "def"),
+    "infl": ("gensg", "formlem"),
+    "num": ("abbr",),
+    "pos": ("abbr",),
+    "xr": ("abbr",),
+}
+_PROSE = ("def", "citex", "bibl", "etym", "note", "hint", "pron")  # spans that run on over punctuation
+_SHORTENED = ("pos", "xr", "num", "abbr", "hint", "bibl")
+
+
+class Starter:
+    def __init__(self, book: Book, lexicon: Lexicon, scheme: Scheme | None = None) -> None:
+        """With no scheme of the user's, the general labels and any languages are given."""
+        self._book, self._lexicon = book, lexicon
+        self._allowed = [label.name for label in scheme.of_layer(LANGUAGE)] if scheme else []
+        self._names = _names_in(
+            scheme if scheme and scheme.of_layer(STRUCTURE) else bundled_scheme("general")
+        )
+        self._languages: StarterLanguages | None = None
+
+    @classmethod
+    def of(cls, document: Document, book: Book, lexicon: Lexicon) -> "Starter":
+        return cls(book, lexicon, scheme_of(document) if document.settings.get("scheme") else None)
+
+    def language(self, batch: Context) -> Marginals:
+        if not self._languages:
+            sample = Context(self._book, spaced_out(self._book.pieces(), _SAMPLE_TOKENS))
+            self._languages = StarterLanguages(sample, self._lexicon, self._allowed)
+        return self._languages(batch)
+
+    def structure(self, batch: Context, language: Marginals) -> Marginals:
+        is_foreign = language.best != batch.at(language.best, batch.headword)
+        kind = np.select([batch.round_bracket >= 0, is_foreign], [0, 1], 2)
+        guess = Marginals(("hint", "cittrans", "def"), np.eye(3, dtype=np.float32)[kind] * 0.4 + 0.2)
+        rule = rule_labels(batch)
+        ruled = Marginals(RULE_LABELS[1:], np.eye(len(RULE_LABELS), dtype=np.float32)[rule, 1:])
+        return guess.mixed(ruled, _RULE_SHARE * (rule > 0)).renamed(self._names)
+
+    def signs(self, batch: Context, language: Marginals, structure: Marginals) -> Marginals:
+        names, general = structure.names, self._names
+        before = batch.at(names, batch.previous_word, NO_LABEL)
+        after = batch.at(names, batch.next_word, NO_LABEL)
+        touches_before = ~batch.spaced & batch.shifted(~batch.is_sign, -1, False)
+        touches_after = batch.shifted(~batch.spaced & ~batch.is_sign, 1, False)
+        is_prose = np.isin(before, [general[label] for label in _PROSE])
+        inside = (before == after) & (is_prose | batch.signs(JOINERS))
+        closes = batch.signs(JOINERS) | batch.signs(".") & np.isin(
+            before, [general[label] for label in _SHORTENED]
+        )
+        closes |= batch.signs(")°") & (before == general["num"])
+        states = [inside | touches_before & closes, touches_after & batch.signs(JOINERS)]
+        values = np.eye(3, dtype=np.float32)[np.select(states, [0, 1], 2)[batch.is_sign]]
+        return with_signs(batch, structure, Marginals((AS_BEFORE, AS_AFTER, general["pc"]), values))
+
+    def begins(self, batch: Context, language: Marginals, structure: Marginals) -> Flags:
+        """Translations in two languages are two translations."""
+        switches = batch.is_word & (language.best != batch.at(language.best, batch.previous_word))
+        return np.asarray(switches & (structure.names == self._names["cittrans"]))
+
+
+def _names_in(scheme: Scheme) -> dict[str, str]:
+    """For each general label, the scheme's label that stands for it or comes nearest."""
+    labels = scheme.of_layer(STRUCTURE)
+    own = {label.tei: label.name for label in reversed(labels)}
+    own |= {label.name: label.name for label in labels if label.tei == label.name}
+    return {
+        label.name: next(
+            (
+                own[name]
+                for name in (label.name, *_NEAREST.get(label.name, ()), "def", "cittrans")
+                if name in own
+            ),
+            labels[0].name,
+        )
+        for label in bundled_scheme("general").of_layer(STRUCTURE)
+    }

@@ -1,0 +1,107 @@
+"""Train a dictionary model, and label a dictionary with it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from corpus_io.document import Document
+from corpus_io.errors import UserError
+from corpus_io.layer import LANGUAGE, STRUCTURE
+from corpus_io.runs import Origin, Runs
+from corpus_io.tokens import Offsets
+from models.dictionary.adapted import Adapted, whole_entries
+from models.dictionary.batch import Book, spaced_out
+from models.dictionary.context import Context
+from models.dictionary.learnt import Learnt
+from models.dictionary.lexicon import Lexicon, word_lists_of
+from models.dictionary.model import RECIPES, Model, Tagger, label
+from models.dictionary.model_file import load_model, save_model
+from models.dictionary.starter import Starter
+from models.dictionary.word_classes import word_classes
+
+__all__ = ["RECIPES", "Model", "load_model", "predict", "save_model", "train"]
+
+_FIRST_BATCH = 3000  # tokens, which fill a screen
+_BATCH = 15_000
+# While someone waits, a whole marked-up edition is learnt from a sample of so many tokens.
+_MOST_TOKENS = 60_000
+_ENTRIES_TO_DROP_STARTER = 40
+_PATIENCE_WITH_STARTER = 1.0
+_PATIENCE_WITH_MODEL = 10.0
+
+
+def train(documents: Sequence[Document], recipe: str = "quick", unlabelled: Sequence[Document] = ()) -> Model:
+    """Learn from the labels that a person or the source gave. `unlabelled` is more text of the same work."""
+    batches = examples_in(documents)
+    model = untrained(recipe, [*unlabelled, *documents])
+    Learnt(model, Starter.of(documents[0], batches[0].book, model.lexicon)).learn(batches)
+    return model
+
+
+def examples_in(documents: Sequence[Document]) -> list[Context]:
+    """For each document, the entries that teach."""
+    batches = [Context(book, book.entries_that_teach()) for book in map(Book, documents)]
+    for document, batch in zip(documents, batches, strict=True):
+        if not any((batch.taught(layer)[0][~batch.is_sign] != "").any() for layer in (LANGUAGE, STRUCTURE)):
+            raise UserError(
+                f"{document.source.path}: has no labels to learn from. "
+                "Only labels that a person confirmed or that the source's markup gives count."
+            )
+    return batches
+
+
+def untrained(recipe: str, documents: Sequence[Document]) -> Model:
+    if recipe not in RECIPES:
+        raise UserError(f'There is no recipe "{recipe}". Choose {", ".join(RECIPES)}.')
+    texts = () if recipe == "paper" else tuple(dict.fromkeys(document.text for document in documents))
+    return Model(recipe, Lexicon(word_classes(texts), word_lists_of(documents)))
+
+
+def predict(document: Document, *, focus: int = 0, model: Model | None = None) -> Iterator[Runs]:
+    """Learn from the document's own labels, then label its entries, those near the offset `focus` first."""
+    book = Book(document)
+    tagger = tagger_for(document, book, model)
+    for batch in batches_around(book, focus):
+        yield from label(tagger, batch).runs(batch)
+
+
+def tagger_for(document: Document, book: Book, model: Model | None = None) -> Tagger:
+    """The starter or the model, together with what the document's own labels teach."""
+    starter = Starter.of(document, book, Lexicon(word_lists=word_lists_of([document])))
+    base: Tagger = Learnt(model, starter) if model else starter
+    batch = Context(book, _lessons(book))
+    if not len(batch):
+        return base
+    own = untrained(str(document.settings.get("recipe") or RECIPES[0]), [document])
+    if model:
+        own = replace(
+            own,
+            lexicon=replace(own.lexicon, word_lists={**model.lexicon.word_lists, **own.lexicon.word_lists}),
+        )
+    layers = [layer for layer in (LANGUAGE, STRUCTURE) if book.teaching(layer).any()]
+    whole = min(whole_entries(batch, layer)[batch.opens].sum() for layer in layers)
+    if not model and whole >= _ENTRIES_TO_DROP_STARTER:
+        tagger = Learnt(own, base)
+    else:
+        tagger = Adapted(own, base, _PATIENCE_WITH_MODEL if model else _PATIENCE_WITH_STARTER)
+    tagger.learn([batch])
+    return tagger
+
+
+def _lessons(book: Book) -> Offsets:
+    """Every entry that a person has corrected, and a sample of those that the source labels."""
+    entries, corrected = book.entries_that_teach(), book.entries_that_teach(Origin.CONFIRMED)
+    others = book.pieces(entries[~np.isin(entries[:, 0], corrected[:, 0])])
+    return np.unique(np.vstack([corrected, spaced_out(others, _MOST_TOKENS)]), axis=0)
+
+
+def batches_around(book: Book, focus: int) -> Iterator[Context]:
+    """All entries, by their distance from an offset. The first batch is small, so that it comes soon."""
+    pieces, token = book.pieces(), np.searchsorted(book.ends, focus)
+    order = np.argsort(np.maximum(pieces[:, 0] - token, token - pieces[:, 1] + 1), kind="stable")
+    lengths = np.diff(pieces[order]).ravel()
+    numbers = (np.cumsum(lengths) - lengths - _FIRST_BATCH) // _BATCH
+    for chosen in np.split(order, np.flatnonzero(np.diff(numbers)) + 1):
+        if len(batch := Context(book, pieces[np.sort(chosen)])):
+            yield batch
