@@ -1,62 +1,49 @@
 """Write grouped entries as TEI elements: all that Lex-0 and P5 have in common."""
 
+import gc
 from abc import ABC, abstractmethod
-from functools import lru_cache
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from corpus_io.dictionary import vocabulary as ours
 from corpus_io.dictionary.entry import Entry, Group, Part
 from corpus_io.dictionary.grammar import grammar_types
 from corpus_io.dictionary.pieces import NO_MARK, Mark, Piece
 from corpus_io.dictionary.references import References
-from corpus_io.dictionary.vocabulary import ENDINGS, GROUPING
+from corpus_io.dictionary.tags import language_attributes, origin_attributes, shares_resp, tags
+from corpus_io.dictionary.vocabulary import ENDINGS
 from corpus_io.document import Document
-from corpus_io.layer import LANGUAGE, LAYOUT, STRUCTURE
-from corpus_io.markers import BREAKS
+from corpus_io.layer import LAYOUT
 from corpus_io.runs import NO_LABEL, UNKNOWN, Origin
 from corpus_io.source import Landmark
 from corpus_io.tei.origins import attributes_for
-from corpus_io.writers.xml_text import attributes, language_code
+from corpus_io.writers.xml_text import attributes
 
-# By role: the element that holds a piece's text, and its type.
-_ELEMENTS = {
-    **dict.fromkeys(("formlem", "cittrans", *ENDINGS), ("orth", "")),
-    **{role: (role, "") for role in ("def", "pron", "etym", "note", "bibl", "pc")},
-    **{role: ("pc", role) for role in BREAKS},
-    "pos": ("gramGrp", ""),
-    "citex": ("quote", ""),
-    "hint": ("usg", "hint"),
-    "xr": ("lbl", ""),
-    "ref": ("ref", "entry"),
-    "num": ("lbl", "senseNum"),
-    "abbr": ("lbl", "abbr"),
-    NO_LABEL: ("seg", ours.UNLABELLED),
-}
-_NOT_TOLD_BY_ELEMENT = {*ENDINGS, *BREAKS} - {"infl"}
 _GROUP_ELEMENTS = {Part.LEMMA: "form", Part.VARIANT: "form", Part.REFERENCE: "xr"}
-_FORMS = (Part.LEMMA, Part.VARIANT)
+_GROUP_TAGS = {
+    kind: (f'<{name} type="{kind}"', f"</{name}>")
+    for kind in Part
+    for name in [_GROUP_ELEMENTS.get(kind, "cit")]
+}
+_BLOCKS = (Part.ENTRY, Part.SENSE)
+_CONFIRMED, _CHECKED = Origin.CONFIRMED, Origin.SOURCE  # a member of an enum is slow to look up
 
 
-@lru_cache(maxsize=10_000)
-def _attributes(kind: str, names_label: bool, structure: Mark, language: Mark | None, grouping: str) -> str:
-    """`resp` and `cert` speak of all that the element states. `ana` holds what TEI has no word for."""
-    pointers = [ours.pointer(STRUCTURE, structure.label)] if names_label else []
-    pointers += [ours.pointer(GROUPING, grouping)] if grouping else []
-    code = ""
-    if language and language.label:
-        code = language_code(language.label)
-        pointers += [ours.pointer(LANGUAGE, language.label)] if code != language.label else []
-    marks = [mark[1:] for mark in (structure, language) if mark and mark.label]
-    origin = attributes_for(*min(marks)) if marks else {}
-    unknown = ' xml:lang=""' if language and not language.label else ""
-    return attributes({"type": kind, "xml:lang": code, "ana": " ".join(pointers), **origin}) + unknown
-
-
-def _language_attributes(language: Mark) -> str:
-    return _attributes("", False, NO_MARK, language, "")
+@contextmanager
+def without_collection() -> Iterator[None]:
+    """An export makes a great many objects and no cycles, so searching them for garbage only costs time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def page_attributes(page: Landmark) -> dict[str, str]:
-    return {"n": page.title, "facs": page.image}
+    """A pointer into the source's own <facsimile> would dangle here."""
+    return {"n": page.title, "facs": "" if page.image.startswith("#") else page.image}
 
 
 def _first_piece(node: Group | Piece) -> Piece:
@@ -68,7 +55,7 @@ def _first_piece(node: Group | Piece) -> Piece:
 def _is_reviewed(entry: Entry) -> bool:
     """Whether every word has a structure label, and a person or the source stands behind every label."""
     return all(
-        part.structure.origin == part.language.origin == Origin.SOURCE
+        part.structure.origin == part.language.origin == _CHECKED
         and (part.structure.label not in (NO_LABEL, UNKNOWN) or part.is_punctuation)
         for piece in entry.flat
         for part in piece.parts or (piece,)
@@ -76,9 +63,9 @@ def _is_reviewed(entry: Entry) -> bool:
 
 
 class ElementWriter(ABC):
-    """The formats differ in how they treat the text and its breaks, and in what an entry may hold."""
+    """The formats differ in how they treat the text and its breaks."""
 
-    foreign: str  # the element for words in another language
+    is_lex0: bool
 
     def __init__(self, document: Document, references: References, headword_language: str) -> None:
         self.document, self.references, self.headword_language = document, references, headword_language
@@ -91,10 +78,6 @@ class ElementWriter(ABC):
     @abstractmethod
     def gap(self, piece: Piece, indent: str = "") -> str:
         """What stands before a piece, unless it is written already. `indent` may replace a space."""
-
-    @abstractmethod
-    def in_entry(self, name: str) -> tuple[str, str]:
-        """For an element directly in <entry>: the one to use, and one to put around it."""
 
     def before_end_tag(self, indent: str) -> str:
         return ""
@@ -135,74 +118,52 @@ class ElementWriter(ABC):
                 continue
             first = _first_piece(child)
             add(self.gap(first, indent))
-            if child.kind in (Part.ENTRY, Part.SENSE):
+            if child.kind in _BLOCKS:
                 self._write_block(child, indent)
                 continue
-            name = _GROUP_ELEMENTS.get(child.kind, "cit")
-            language = _language_attributes(first.language) if first.role == "cittrans" else ""
-            add(f'<{name} type="{child.kind}"{language}>')
+            opening, closing = _GROUP_TAGS[child.kind]
+            language = language_attributes(first.language) if first.role == "cittrans" else ""
+            add(f"{opening}{language}>")
             self._write_children(child)
-            add(f"</{name}>")
+            add(closing)
 
     def _piece(self, piece: Piece, parent: Part | None) -> str:
-        role, structure, language = piece.role, piece.structure, piece.language
-        name, kind = _ELEMENTS[role]
-        # The language goes on the element itself if one `resp` is true of both labels.
-        is_shared = language.label and (language.origin == structure.origin or not structure.label)
-        stated = language if is_shared and role != "cittrans" else None
-        content = self._content(piece, language if stated or role == "cittrans" else NO_MARK)
-        names_label = structure.label != role or role in _NOT_TOLD_BY_ELEMENT
-        if name == "pc" and ("<" in content or (language.label and role == "pc")):
-            name, names_label = "seg", True
-        elif not role and piece.is_punctuation and "<" not in content:
-            name = "pc"
-        elif role == "cittrans" and parent == Part.TRANSLATION:
-            name = "quote"
-        elif role == "pos":
+        role, structure = piece.role, piece.structure
+        outer = piece.language if role == "cittrans" or shares_resp(structure, piece.language) else NO_MARK
+        is_plain = outer is piece.language or not piece.language.label
+        content = self.wording(piece) if is_plain and not piece.parts else self._content(piece, outer)
+        override = piece.grouping.label if piece.grouping.origin == _CONFIRMED else ""
+        is_sign = piece.is_punctuation and "<" not in content
+        language = NO_MARK if role == "cittrans" else outer
+        opening, closing = tags(role, structure, language, override, parent, is_sign, self.is_lex0)
+        if role == "pos":
             content = self._grams(content)
-        wrapper = ""
-        if parent == Part.ENTRY:
-            kind = "homNum" if role == "num" else kind
-            name, wrapper = self.in_entry(name)
-        override = piece.grouping.label if piece.grouping.origin == Origin.CONFIRMED else ""
-        values = _attributes(kind, names_label, structure, stated, override)
-        if role == "ref" and (target := self.references.target(piece)):
-            values += f' target="#{target}"'
-        if role in ENDINGS:
-            return _inflected(piece, values, content)
-        if (name == "orth" and role == "cittrans") or (role == "pron" and parent not in _FORMS):
-            wrapper = "form"
-        element = f"<{name}{values}>{content}</{name}>"
-        return f"<{wrapper}>{element}</{wrapper}>" if wrapper else element
+        elif role == "ref" and (target := self.references.target(piece)):
+            opening += f' target="#{target}"'
+        elif role in ENDINGS and (role != "infl" or piece.text.startswith("-")):
+            opening += ' extent="suffix"'
+        return f"{opening}>{content}{closing}"
 
     def _content(self, piece: Piece, outer_language: Mark) -> str:
-        if not piece.parts:
-            return self._in_language(piece, self.wording(piece), outer_language)
         content = []
-        for part in piece.parts:
+        for part in piece.parts or (piece,):
             content.append(self.gap(part))
             if part.role != piece.role:
                 content.append(self._piece(part, None))
                 continue
             text = self._in_language(part, self.wording(part), outer_language)
             if part.structure.origin != piece.structure.origin:
-                text = f"<seg{_attributes(ours.ORIGIN, False, part.structure, None, '')}>{text}</seg>"
+                text = f"<seg{origin_attributes(part.structure)}>{text}</seg>"
             content.append(text)
         return "".join(content)
 
     def _in_language(self, part: Piece, text: str, outer: Mark) -> str:
         if part.language is outer or part.language[:2] == outer[:2]:
             return text
-        return f"<{self.foreign}{_language_attributes(part.language)}>{text}</{self.foreign}>"
+        name = "seg" if self.is_lex0 else "foreign"
+        return f"<{name}{language_attributes(part.language)}>{text}</{name}>"
 
     def _grams(self, content: str) -> str:
         typed = () if "<" in content else grammar_types(content, self.headword_language)
         words = typed or (("", content, "pos"),)
         return "".join(f'{space}<gram type="{kind}">{word}</gram>' for space, word, kind in words)
-
-
-def _inflected(piece: Piece, values: str, content: str) -> str:
-    implied = "".join(f'<gram type="{kind}" value="{value}"/>' for kind, value in ENDINGS[piece.role].items())
-    grammar = f"<gramGrp>{implied}</gramGrp>" if implied else ""
-    extent = ' extent="suffix"' if implied or piece.text.startswith("-") else ""
-    return f'<form type="inflected">{grammar}<orth{values}{extent}>{content}</orth></form>'

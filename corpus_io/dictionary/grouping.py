@@ -63,7 +63,18 @@ def _grouped(pieces: list[Piece], first: int, last: int) -> Entry:
     entry = Entry(Part.ENTRY, first=first, last=last, flat=pieces)
     senses.divide(entry)
     _gather(entry)
+    if headword := entry.headword:
+        for piece in pieces:
+            if piece.parts and piece.role == "cittrans":
+                _settle_language(piece, headword.language.label)
     return entry
+
+
+def _settle_language(translation: Piece, headwords: str) -> None:
+    """A translation may quote a word of the headword's language, as in 'of Zagreb', but is not in it."""
+    foreign = [part for part in translation.parts if part.language.label not in (NO_LABEL, headwords)]
+    if foreign and translation.language.label == headwords:
+        translation.language = max(foreign, key=lambda part: len(part.text)).language
 
 
 def _gather(block: Group) -> None:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 
 from corpus_io.dictionary.completeness import check_complete
-from corpus_io.dictionary.elements import ElementWriter, page_attributes
+from corpus_io.dictionary.elements import ElementWriter, page_attributes, without_collection
 from corpus_io.dictionary.entry import Entry
 from corpus_io.dictionary.grouping import group_passages
 from corpus_io.dictionary.header import headword_language, whole_file
@@ -27,7 +27,7 @@ _SPACE = re.compile(r"[ \t\r\n\f]+")
 class Lex0Writer(ElementWriter):
     """White space stands only where the source has some, so the text reads back as it was."""
 
-    foreign = "seg"
+    is_lex0 = True
     _placed: int  # the first token of the latest piece
     _unwritten: list[Piece]  # of this entry, last first
 
@@ -51,9 +51,6 @@ class Lex0Writer(ElementWriter):
             self._unwritten.pop()
         return indent if not self._unwritten or self._unwritten[-1].is_spaced else ""
 
-    def in_entry(self, name: str) -> tuple[str, str]:
-        return "note" if name == "seg" else name, ""
-
     def entry_attributes(self, entry: Entry) -> dict[str, str]:
         pages = self.document.pages
         place = bisect_right(pages, entry.flat[0].start, key=lambda page: page.offset) - 1
@@ -61,6 +58,7 @@ class Lex0Writer(ElementWriter):
         return page | super().entry_attributes(entry)
 
 
+@without_collection()
 def write_lex0(document: Document) -> bytes:
     passages = group_passages(document)
     entries = [passage for passage in passages if isinstance(passage, Entry)]

@@ -1,7 +1,7 @@
 """Export as faithful TEI P5: the entries, with every character and break of the source."""
 
 from corpus_io.dictionary.completeness import check_complete
-from corpus_io.dictionary.elements import ElementWriter
+from corpus_io.dictionary.elements import ElementWriter, without_collection
 from corpus_io.dictionary.entry import Entry
 from corpus_io.dictionary.grouping import group_passages
 from corpus_io.dictionary.header import headword_language, whole_file
@@ -18,7 +18,7 @@ _METHODS = (
 
 
 class _P5Writer(ElementWriter):
-    foreign = "foreign"
+    is_lex0 = False
 
     def __init__(self, document: Document, references: References, headword_language: str) -> None:
         super().__init__(document, references, headword_language)
@@ -30,10 +30,8 @@ class _P5Writer(ElementWriter):
     def gap(self, piece: Piece, indent: str = "") -> str:
         return self.transcript.gap(piece.start)
 
-    def in_entry(self, name: str) -> tuple[str, str]:
-        return name, "dictScrap" if name in ("seg", "lbl") else ""
 
-
+@without_collection()
 def write_p5(document: Document) -> bytes:
     passages = group_passages(document)
     entries = [passage for passage in passages if isinstance(passage, Entry)]

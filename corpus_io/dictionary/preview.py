@@ -1,7 +1,5 @@
 """One entry as formatted text and as TEI, for the side panel."""
 
-from html import escape
-
 from corpus_io.dictionary.entry import Group, Part
 from corpus_io.dictionary.grouping import group_entry
 from corpus_io.dictionary.header import headword_language
@@ -10,6 +8,7 @@ from corpus_io.dictionary.pieces import Piece
 from corpus_io.dictionary.references import References
 from corpus_io.document import Document
 from corpus_io.tokens import unhyphenate
+from corpus_io.writers.xml_text import escape
 
 _INDENT = 16  # pixels
 _LOOKS = {

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Container
 from functools import cache
 from typing import NamedTuple
 from xml.parsers import expat
@@ -12,7 +13,7 @@ from corpus_io.dictionary.entry import Entry, Group, Part
 from corpus_io.dictionary.grouping import group_entries
 from corpus_io.dictionary.pieces import Piece
 from corpus_io.document import Document
-from corpus_io.tei.markup import Context
+from corpus_io.tei.markup import Context, Markup
 from corpus_io.tei.vocabulary import ENTRIES
 from corpus_io.tokens import fold
 
@@ -79,17 +80,24 @@ def _slug(key: str) -> str:
     return slug if _is_id(slug) else f"entry{slug}"
 
 
+def _contexts_at(markup: Markup, offset: int, names: Container[str]) -> list[Context]:
+    """The source's elements of these names around an offset, innermost first."""
+    found = []
+    context: Context | None = markup.contexts[int(markup.segments_at(offset))]
+    while context:
+        if context.element.name in names:
+            found.append(context)
+        context = context.parent
+    return found
+
+
 def _own_id(document: Document, entry: Entry) -> object:
     """The id that the file gives to the element or the record which this entry opens."""
     start, source = int(document.starts[entry.first]), document.source
-    if markup := source.markup:
-        context: Context | None = markup.contexts[int(markup.segments_at(start))]
-        outermost = None
-        while context:
-            outermost = context if context.element.name in ENTRIES else outermost
-            context = context.parent
-        if outermost and document.token_at(int(markup.starts[outermost.first])) == entry.first:
-            return outermost.element.attributes.get("xml:id") or outermost.element.attributes.get("id")
+    if source.markup:
+        for context in _contexts_at(source.markup, start, ENTRIES)[-1:]:
+            if document.token_at(int(source.markup.starts[context.first])) == entry.first:
+                return context.element.attributes.get("xml:id") or context.element.attributes.get("id")
     place = bisect_right(source.records, start, key=lambda record: record.start) - 1
     if place >= 0 and document.token_at(source.records[place].start) == entry.first:
         return source.records[place].fields.get("id")
@@ -117,6 +125,7 @@ class References:
             own = _own_id(document, entry)
             if _is_id(own) and own not in self._copies:
                 self._claim(entry, str(own))
+        self._markup, self._kept_ids = document.source.markup, set(self._copies)
         for entry in entries:
             name = self._index(entry, rank=0)
             if entry not in self.ids:
@@ -164,7 +173,10 @@ class References:
             self._name_parts(child)
 
     def target(self, reference: Piece) -> str | None:
-        """The id of the entry that fits best: by homograph number, then by case and by accents."""
+        """The id of the entry that the source names, or else the best by number, case and accents."""
+        for link in _contexts_at(self._markup, reference.start, ("ref",)) if self._markup else ():
+            if (named := link.element.attributes.get("target", "").removeprefix("#")) in self._kept_ids:
+                return named
         wanted = _name(reference.text)
         candidates = self._named.get(wanted.key) if wanted.key else None
         if not candidates:

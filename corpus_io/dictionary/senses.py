@@ -8,6 +8,7 @@ from corpus_io.dictionary.vocabulary import ENDINGS, Grouping
 from corpus_io.runs import NO_LABEL, Origin
 
 _MEANINGS = frozenset(("cittrans", "def", "citex"))
+_REMARKS = frozenset(("hint", "abbr", "xr", "ref", NO_LABEL))
 # The roles that tell where a hint or a remark before them belongs.
 _DECISIVE = _MEANINGS | {*ENDINGS, "formlem", "pos", "pron", "num"}
 _FULL_STOP = re.compile("[.;—–§¶‖]")
@@ -61,14 +62,14 @@ class _Outline:
         if piece.is_punctuation and not choice:
             self.signs.append(piece)
             return
-        if choice == Grouping.ENTRY:
+        if not choice:
+            self._follow_rules(piece, upcoming)
+        elif choice == Grouping.ENTRY:
             self._turn(1, Part.ENTRY)
         elif choice == Grouping.SENSE:
             self._turn(self.entry_depth, Part.SENSE)
         elif choice == Grouping.SUBSENSE:
             self._turn(self.entry_depth + 1, Part.SENSE)
-        elif not choice:
-            self._follow_rules(piece, upcoming)
         if len(self.open) == self.entry_depth and piece.role in _MEANINGS:
             self._turn(self.entry_depth, Part.SENSE)
         current = self.open[-1]
@@ -116,13 +117,15 @@ class _Outline:
             if not is_homograph and (current.roles or not in_sense):
                 self._open_numbered(_number_of(piece))
         elif not in_sense:
-            is_remark = role in ("hint", "abbr", NO_LABEL) and "formlem" in current.roles
-            if is_remark and (upcoming in _MEANINGS or not (role or upcoming)):
+            is_remark = role in _REMARKS and "formlem" in current.roles
+            if is_remark and (upcoming in _MEANINGS or not upcoming):
                 self._turn(self.entry_depth, Part.SENSE)
         elif role == "formlem":
             if upcoming != "num" and self._after_full_stop():
                 self._turn(1, Part.ENTRY)
-        elif not current.series and self._opens_unnumbered(piece, upcoming):
+        elif (
+            role in ("hint", "pos", "def") and not current.series and self._opens_unnumbered(piece, upcoming)
+        ):
             self._turn(len(self.open) - 1, Part.SENSE)
 
     def _open_numbered(self, number: str) -> None:
