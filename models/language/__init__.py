@@ -1,0 +1,1 @@
+"""The language tagger. Its entry points are in `tagger`."""

@@ -1,0 +1,74 @@
+"""Run the networks: the scout over every token, and the reader only where the scout has doubts."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from corpus_io.tokens import Flags, Offsets
+from models.language.book import Beliefs, Book
+from models.language.lexicon import LANGUAGES
+from models.language.model import Floats, Model
+from models.language.stream import Gap
+
+_DOUBT = -3.0  # the scout's log odds from which the reader is called
+_TRUSTED = 2  # tokens on each side of a doubt that take the reader's word
+_MARGIN = 8  # and those that it sees
+_WALL = 4  # as wide as the widest dilation
+_REACH = 16  # no network sees farther
+_STRETCH = 2048  # tokens in one run, so that its arrays stay in the processor's cache
+# Training text has far more foreign words than books have.
+_SCALE, _BIAS = 1.0, -1.5
+
+
+def read_known_matrix(
+    model: Model, book: Book, chosen: Flags, matrix: str, wanted: Flags, beliefs: Beliefs
+) -> None:
+    """Fill in the beliefs of the `chosen` tokens. The reader also visits those that are `wanted`."""
+    used = np.zeros(len(book.words), np.bool_)
+    used[book.types[chosen]] = True
+    rows, own = np.cumsum(used) - 1, LANGUAGES.index(matrix)
+    encoded = model.encode(book.spellings[used], own)
+
+    def run(network: Callable[[Floats, NDArray[Any]], Floats], vectors: Floats, tokens: Offsets) -> Floats:
+        walled, present = _with_walls(tokens, book.parts[tokens])
+        types, gaps = rows[book.types[walled]], np.where(present, book.gaps[walled], Gap.WALL)
+        results = []
+        for first in range(0, len(walled), _STRETCH):
+            seen = slice(max(first - _REACH, 0), first + _STRETCH + _REACH)
+            result = network(vectors.take(types[seen], axis=0), gaps[seen])
+            results.append(result[first - seen.start :][:_STRETCH])
+        return np.concatenate(results)[present]
+
+    tokens = np.flatnonzero(chosen)
+    odds = np.full(len(book), -np.inf, np.float32)
+    odds[tokens] = run(model.scout, encoded.for_scout, tokens)
+    encoded.scores[:, own] = -99
+    for first in range(0, len(tokens), 32 * _STRETCH):
+        some = tokens[first : first + 32 * _STRETCH]
+        beliefs.which[some, : len(LANGUAGES)] = encoded.scores.take(rows[book.types[some]], axis=0)
+    doubts = np.flatnonzero(((odds > _DOUBT) | wanted) & chosen & book.is_word)
+    if len(doubts):
+        seen = np.flatnonzero(_around(book, doubts, _MARGIN))
+        trusted = _around(book, doubts, _TRUSTED)[seen]
+        logits = run(model.read, encoded.for_reader, seen)[trusted]
+        logits[:, 1 + own] = -99
+        odds[seen[trusted]] = logits[:, 0]
+        beliefs.which[seen[trusted], : len(LANGUAGES)] = logits[:, 1:]
+    beliefs.odds[tokens] = _SCALE * odds[tokens] + _BIAS
+
+
+def _around(book: Book, tokens: Offsets, distance: int) -> Flags:
+    parts = book.parts[tokens]
+    first, last = book.part_bounds[parts], book.part_bounds[parts + 1] - 1
+    near = np.zeros(len(book), np.bool_)
+    for step in range(-distance, distance + 1):
+        near[np.clip(tokens + step, first, last)] = True
+    return near
+
+
+def _with_walls(tokens: Offsets, parts: NDArray[Any]) -> tuple[Offsets, Flags]:
+    """The tokens with a wall at each jump and between parts, and which places hold real tokens."""
+    walls = np.repeat(np.flatnonzero((np.diff(tokens) != 1) | (np.diff(parts) != 0)) + 1, _WALL)
+    return np.insert(tokens, walls, tokens[0]), np.insert(np.ones(len(tokens), np.bool_), walls, False)

@@ -1,0 +1,1 @@
+"""The recipe for the language tagger: `python -m models.training.language`."""
