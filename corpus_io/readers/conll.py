@@ -138,7 +138,7 @@ def _document(source: Source, posts: list[_Post], forms: list[str]) -> Document:
     pieces = [form + gap for form, gap in zip(forms, gaps, strict=True)]
     document = Document(source, "".join(pieces))
     document.starts = np.cumsum([0, *map(len, pieces[:-1])], dtype=np.int64)
-    document.ends = document.starts + [len(form) for form in forms]
+    document.ends = document.starts + np.fromiter(map(len, forms), np.int64)
     document.is_word = character_classes(document.text)[document.starts] == LETTER
     for post, last in zip(posts, lasts.tolist(), strict=True):
         fields = {key: value for key, value in post.settings.items() if key in ("id", "matrix")}

@@ -60,7 +60,7 @@ class Counts:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Counts":
-        lengths = {
+        lengths: dict[str, Any] = {
             name: Counter({(language, length): number for language, length, number in stored[name]})
             for name in ("matrix", "embedded")
         }
