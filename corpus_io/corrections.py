@@ -115,7 +115,8 @@ def split_span(document: Document, layer: str, token: int) -> Edit:
 def join_with_next(document: Document, layer: str, token: int) -> Edit:
     """The words between the two spans join them too."""
     span = span_at(document, layer, token)
-    _, lasts = document.span_bounds(layer, span[1], document.passage_at(token)[1]) if span else ((), ())
+    closing = document.passage_at(token)[1]
+    _, lasts = document.span_bounds(layer, span[1] if span else closing, closing)
     if not span or not len(lasts):
         raise UserError("Joining needs a span here and another after it in the same passage.")
     joined = _decided(document, span[0], int(lasts[0]), document.layer(layer).name_at(token))

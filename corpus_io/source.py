@@ -71,6 +71,10 @@ class Source:
     spellings: dict[str, str] = field(default_factory=dict)  # language codes as the file writes them
     notices: list[str] = field(default_factory=list)  # what the user must know, such as text left unread
 
+    def unread(self) -> "Source":
+        """The same bytes, to be read afresh."""
+        return Source(self.path, self.data, origins=self.origins)
+
     @cached_property
     def digest(self) -> str:
         return hashlib.sha256(self.data).hexdigest()

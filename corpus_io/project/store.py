@@ -105,7 +105,7 @@ class Project:
         with self._decoding():
             return [Edit.from_json(edit) for (edit,) in self.database.rows(query, book)]
 
-    def document(self, book: int) -> Document:
+    def document(self, book: int, *, predictions: bool = True) -> Document:
         """The source as it was, with every edit and the last stored predictions."""
         self._revision = self._stored_revision()
         document = read_source(self.source(book))
@@ -113,7 +113,7 @@ class Project:
             edit.apply(document)
         query = "SELECT layer, names, rows FROM predictions WHERE book = ?"
         with self._decoding():
-            for layer, names, rows in self.database.rows(query, book):
+            for layer, names, rows in self.database.rows(query, book) if predictions else ():
                 runs = Runs(layer, json.loads(names), np.frombuffer(zlib.decompress(rows), ROW))
                 document.write(runs, keep_from=Origin.BULK)
         return document

@@ -103,7 +103,7 @@ class _Writer:
         if not (self.layer.origin[tokens] == Origin.CONFIRMED).any():
             return span.label
         first, after = tokens[0], tokens[-1] + 1
-        language = self.layer.names[self.wanted[first]]
+        language = self.layer.names[int(self.wanted[first])]
         if (self.wanted[tokens] != self.wanted[first]).any() or language == UNKNOWN:
             return None if is_foreign else span.label
         if not is_foreign:

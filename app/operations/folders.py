@@ -1,0 +1,19 @@
+"""Where Antiqua keeps what belongs to the user and not to a project."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def data_folder() -> Path:
+    return _own("data") or platformdirs.user_data_path("antiqua", appauthor=False)
+
+
+def config_folder() -> Path:
+    return _own("config") or platformdirs.user_config_path("antiqua", appauthor=False)
+
+
+def _own(name: str) -> Path | None:
+    home = os.environ.get("ANTIQUA_HOME")
+    return Path(home, name) if home else None

@@ -1,0 +1,5 @@
+from app.window.feature import Feature
+
+
+class Dictionaries(Feature):
+    pass

@@ -1,0 +1,84 @@
+"""The find bar."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
+
+from app.operations.searching import find_text
+from app.window.commands import Command
+from app.window.feature import Feature
+from app.window.main_window import MainWindow
+from app.window.panels.plain import plain_label
+
+_TYPING_MILLISECONDS = 200
+_ADVICE = "Enter: next   Shift+Enter: previous   Esc: back to the text"
+
+
+class _FindBar(QWidget):
+    def __init__(self, finding: "Finding") -> None:
+        super().__init__()
+        self._finding = finding
+        self.field = QLineEdit(
+            placeholderText="Find (long s, uͤ and hyphenation do not matter)", maxLength=200
+        )
+        self.field.setAccessibleName("Find")
+        self.result = plain_label(_ADVICE, wrap=False, faint=True)
+        row = QHBoxLayout(self)
+        row.addWidget(self.field, 1)
+        row.addWidget(self.result)
+        self.hide()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._finding.go_on(-1 if event.modifiers() & Qt.KeyboardModifier.ShiftModifier else 1)
+            return
+        if event.key() == Qt.Key.Key_Escape:
+            self._finding.leave()
+        event.ignore()
+
+
+class Finding(Feature):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.bar = _FindBar(self)
+        window.column.addWidget(self.bar)
+        self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
+        self._typing.timeout.connect(lambda: self._find(min(self.editor.anchor, self.editor.caret), 1))
+        self.bar.field.textEdited.connect(lambda: self._typing.start())
+
+    def commands(self) -> Iterable[Command]:
+        yield self.command("find", "Find…", "Go", self._show)
+        yield self.command("find-next", "Find next", "Go", partial(self.go_on, 1))
+        yield self.command("find-previous", "Find previous", "Go", partial(self.go_on, -1))
+
+    def _show(self) -> None:
+        self.bar.show()
+        self.bar.field.selectAll()
+        self.bar.field.setFocus()
+
+    def go_on(self, step: int) -> None:
+        start, end = self.document.extent(*self.editor.selection)
+        is_new = self._typing.isActive()
+        self._find(end if step > 0 and not is_new else start, step)
+
+    def leave(self) -> None:
+        if self._typing.isActive():
+            self.go_on(1)
+        self.bar.hide()
+
+    def _find(self, offset: int, step: int) -> None:
+        self._typing.stop()
+        query = self.bar.field.text().strip()
+        found = find_text(self.document, query, offset, step) if query else None
+        self.bar.result.setText("Not found" if query and not found else _ADVICE)
+        if found:
+            self.editor.select(*found)
+        elif not self.bar.isVisible():
+            self._show()
+
+    def closing(self) -> None:
+        self._typing.stop()
+        self.bar.hide()

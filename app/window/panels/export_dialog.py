@@ -1,0 +1,87 @@
+"""Ask what to export, and where."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QFormLayout,
+    QHBoxLayout,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
+
+from app.operations.exporting import ExportOptions, Format, count_unreviewed
+from app.window.panels.plain import dialog_buttons, plain_label
+from corpus_io.document import Document, Kind
+
+_TABLES = {Format.JSONL: "Span JSONL", Format.CSV: "CSV table, with page and context", Format.CONLL: "CoNLL"}
+_ENDINGS = {Format.TEI: ".tagged.xml", Format.LEX0: ".lex0.xml", Format.STANDOFF: ".standoff.xml"}
+
+
+def _formats(document: Document) -> dict[Format, str]:
+    if document.kind == Kind.DICTIONARY:
+        return {Format.LEX0: "TEI Lex-0 0.9.5", Format.TEI: "TEI P5, faithful to the page"} | _TABLES
+    tei = "TEI: your own file, with <foreign> added" if document.source.markup else "TEI"
+    return {Format.TEI: tei, Format.STANDOFF: "Stand-off TEI, pointing into your file"} | _TABLES
+
+
+class ExportDialog(QDialog):
+    def __init__(self, parent: QWidget, document: Document, is_labelling: bool) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export")
+        self.setMinimumWidth(620)
+        self._document = document
+        self.format = QComboBox()
+        for each, title in _formats(document).items():
+            self.format.addItem(title, each.value)
+        self.file = QLineEdit(str(document.source.path))
+        browse = QPushButton("&Browse…", autoDefault=False)
+        file_row = QHBoxLayout()
+        file_row.addWidget(self.file)
+        file_row.addWidget(browse)
+        unreviewed = count_unreviewed(document)
+        self.reviewed_only = QCheckBox("&Leave out what nobody has reviewed")
+        self.on_elements = QCheckBox("Put xml:lang on an &element that a checked span fills")
+        self.on_elements.setVisible(document.kind == Kind.BOOK and document.source.markup is not None)
+        state = f"{unreviewed:,} spans are unreviewed. The export marks them as predictions."
+        state = state if unreviewed else "No span is unreviewed."
+        self.state = plain_label(
+            f"{state} The model is still at work, so more may come." if is_labelling else state
+        )
+        form = QFormLayout(self)
+        form.setVerticalSpacing(10)
+        form.addRow("&Format", self.format)
+        label = plain_label("F&ile", wrap=False)
+        label.setBuddy(self.file)
+        form.addRow(label, file_row)
+        for widget in (self.state, self.reviewed_only, self.on_elements):
+            form.addRow("", widget)
+        form.addRow(dialog_buttons(self, "Export"))
+        self.format.currentIndexChanged.connect(self._suggest_name)
+        browse.clicked.connect(self._browse)
+        self._suggest_name()
+
+    @property
+    def options(self) -> ExportOptions:
+        chosen = Format(self.format.currentData())
+        return ExportOptions(chosen, self.reviewed_only.isChecked(), self.on_elements.isChecked())
+
+    @property
+    def target(self) -> Path:
+        return self._document.source.path.parent / Path(self.file.text().strip()).expanduser()
+
+    def _suggest_name(self) -> None:
+        chosen = self.options.format
+        stem = Path(self._document.source.path.name.removesuffix(".xz")).stem
+        self.file.setText(str(self.target.parent / (stem + _ENDINGS.get(chosen, f".tagged{chosen.suffix}"))))
+        self.on_elements.setEnabled(chosen == Format.TEI)
+
+    def _browse(self) -> None:
+        # The question about replacing a file comes at the end, for typed names too.
+        options = QFileDialog.Option.DontConfirmOverwrite
+        if name := QFileDialog.getSaveFileName(self, "Export to", str(self.target), options=options)[0]:
+            self.file.setText(name)

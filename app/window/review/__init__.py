@@ -1,0 +1,5 @@
+"""Review by doubt, and the audit that says when to stop."""
+
+from app.window.feature import Feature
+
+FEATURES: tuple[type[Feature], ...] = ()

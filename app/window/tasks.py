@@ -1,0 +1,118 @@
+"""Long work away from the window's thread, with progress and a way to cancel."""
+
+import logging
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from app.operations.worker import Crashed, Finished, Worker
+from app.window.panels.notices import Notices
+from app.window.panels.status import Status
+from corpus_io.errors import UserError
+from models.progress import Progress
+
+CRASH_MESSAGE = "The process that runs the models has stopped, perhaps for lack of memory. Your work is safe."
+
+
+@dataclass(eq=False)
+class _Task:
+    title: str
+    on_result: Callable[[Any], object]
+    worker: Worker | None = None
+
+
+def _call(_memory: dict[str, Any], function: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
+    result = function(*arguments)
+    return result if isinstance(result, Iterator) else iter([result])
+
+
+class Tasks(QObject):
+    """`on_result` runs in the window's thread, and never after a cancel."""
+
+    _delivered = Signal(object, object)
+
+    def __init__(
+        self,
+        parent: QObject,
+        status: Status,
+        notices: Notices,
+        attempt: Callable[[Callable[[], object]], None],
+    ) -> None:
+        super().__init__(parent)
+        self._status, self._notices, self._attempt = status, notices, attempt
+        self.running: list[_Task] = []
+        self._delivered.connect(self._on_delivery)
+
+    def in_thread(self, title: str, work: Callable[[], Any], on_result: Callable[[Any], object]) -> None:
+        """For reading and writing. A cancel drops the result, so `work` must change nothing."""
+        task = self._begin(title, on_result)
+
+        def run() -> None:
+            results: list[Any]
+            try:
+                results = [work(), Finished()]
+            except UserError as error:
+                results = [Finished(str(error))]
+            except Exception as error:
+                logging.exception(title)
+                results = [Finished(f"{title} failed ({type(error).__name__}). Your work is safe.")]
+            with suppress(RuntimeError):  # the window has been closed
+                for result in results:
+                    self._delivered.emit(task, result)
+
+        threading.Thread(target=run, daemon=True).start()
+
+    def in_process(
+        self,
+        title: str,
+        function: Callable[..., Any],
+        arguments: tuple[Any, ...],
+        on_result: Callable[[Any], object],
+    ) -> None:
+        """For model work. `function` returns a result, or yields results and `Progress`."""
+        task = self._begin(title, on_result)
+        task.worker = Worker(lambda _, result: self._delivered.emit(task, result))
+        task.worker.submit(_call, function, *arguments)
+
+    def _begin(self, title: str, on_result: Callable[[Any], object]) -> _Task:
+        task = _Task(title, on_result)
+        self.running.append(task)
+        self._status.show_progress(task, Progress(title, 0, 0), lambda: self._end(task))
+        return task
+
+    def _on_delivery(self, task: _Task, result: Any) -> None:
+        if task not in self.running:
+            return
+        if isinstance(result, Progress):
+            self._status.show_progress(task, result, lambda: self._end(task))
+        elif isinstance(result, Finished | Crashed):
+            self._end(task)
+            report_ending(self._notices, result)
+        else:
+            self._attempt(lambda: task.on_result(result))
+
+    def _end(self, task: _Task) -> None:
+        self.running.remove(task)
+        self._status.end_progress(task)
+        if task.worker:
+            task.worker.close()
+
+    def cancel_all(self) -> None:
+        for task in list(self.running):
+            self._end(task)
+
+
+def report_ending(
+    notices: Notices, ending: Finished | Crashed, *actions: tuple[str, Callable[[], object]]
+) -> None:
+    if isinstance(ending, Crashed):
+        logging.error("the worker ended with code %s", ending.exit_code)
+        notices.show_notice(CRASH_MESSAGE, *actions)
+    elif ending.error:
+        if ending.details:
+            logging.error(ending.details)
+        notices.show_notice(ending.error, *actions)

@@ -1,0 +1,1 @@
+"""The view that shows a document with its labels."""

@@ -1,0 +1,46 @@
+"""A range of the document as it is shown. Only here are code points converted to Qt's UTF-16 positions."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from corpus_io.document import Document
+from corpus_io.tokens import HYPHENS, code_points
+
+_LINE_SEPARATOR = "\u2028"
+_WHITE_SPACE = re.compile(rf"(?P<hyphen>[{HYPHENS}])?(?:[^\S ]\s*| \s+)")
+
+
+def _tidied(document: Document, start: int, end: int, keep_lines: bool) -> Iterator[tuple[int, int, str]]:
+    """Replacements that tidy white space and, unless lines are kept, rejoin hyphenated words."""
+    text = document.text
+    for match in _WHITE_SPACE.finditer(text, start, end):
+        after_hyphen = match.start() + bool(match["hyphen"])
+        if keep_lines and ("\n" in match[0] or "\r" in match[0]):
+            yield after_hyphen, match.end(), _LINE_SEPARATOR
+        elif match["hyphen"] and document.starts[document.token_at(after_hyphen)] < after_hyphen:
+            is_compound = text[match.end()].isupper() and not text[match.start() - 1].isupper()
+            yield after_hyphen if is_compound else match.start(), match.end(), ""
+        else:
+            yield after_hyphen, match.end(), " "
+
+
+class DisplayText:
+    def __init__(self, document: Document, start: int, end: int, keep_lines: bool) -> None:
+        self.start = start
+        widths = 1 + (code_points(document.text[start:end]) > 0xFFFF).astype(np.int64)
+        parts, reached = [], start
+        for first, last, replacement in _tidied(document, start, end, keep_lines):
+            parts += [document.text[reached:first], replacement]
+            widths[first - start : last - start] = 0
+            widths[first - start] = len(replacement.encode("utf-16-le")) // 2
+            reached = last
+        self.text = "".join([*parts, document.text[reached:end]])
+        self._positions = np.append(0, np.cumsum(widths))
+
+    def position(self, offset: int) -> int:
+        return int(self._positions[min(max(offset - self.start, 0), len(self._positions) - 1)])
+
+    def offset(self, position: int) -> int:
+        return self.start + int(np.searchsorted(self._positions, position, "right")) - 1
