@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from corpus_io.document import Document
 from corpus_io.errors import UserError
+from corpus_io.languages import canonical
 from corpus_io.layer import LAYOUT, STRUCTURE, Layout
 from corpus_io.runs import Origin, Runs, Span
 from corpus_io.tokens import HYPHENS
@@ -79,7 +80,7 @@ def _marker(fields: object, earlier: list[Marker]) -> Marker:
     for number, other in enumerate(earlier, 1):
         if opening in (other.open, other.close) or closing == other.open:
             raise ValueError(f"uses a sign of marker {number}. Only closing signs can be shared")
-    return Marker(meaning, opening, closing)
+    return Marker(meaning if meaning in MEANINGS else canonical(meaning), opening, closing)
 
 
 def occurrences(document: Document) -> tuple[Occurrence, ...]:
@@ -188,18 +189,14 @@ def _bridge(document: Document, before: str, first: int, last: int) -> str:
     """What stands in for a range of tokens that are left out."""
     if before[-1].isspace():
         return ""
-    bounds = zip(document.ends[first - 1 : last], document.starts[first : last + 1], strict=True)
-    space = "".join(document.text[start:end] for start, end in bounds)
+    start, end = int(document.ends[first - 1]), int(document.starts[last])
     found = occurrences(document)
-    nearest = bisect_left(found, (int(document.starts[first]),))
-    is_break = nearest < len(found) and found[nearest].start < document.starts[last]
-    is_break = is_break and found[nearest].meaning in BREAKS
-    if "\n" in space or (is_break and before[-1] in HYPHENS):
+    inside = found[bisect_left(found, (start,)) : bisect_left(found, (end,))]
+    marked_breaks = [marker for marker in inside if marker.meaning in BREAKS]
+    gap = document.text[start:end]
+    if "\n" in gap or (marked_breaks and before[-1] in HYPHENS):
         return "\n"
     # A space inside a marker, as in [p. 12], parts no words.
-    touches = document.ends[[first - 1, last - 1]] == document.starts[[first, last]]
-    return (
-        ""
-        if not space or (is_break and touches.all() and found[nearest].end == document.starts[last])
-        else " "
-    )
+    for marker in marked_breaks:
+        gap = gap.replace(document.text[marker.start : marker.end], "")
+    return " " if any(map(str.isspace, gap)) else ""

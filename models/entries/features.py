@@ -13,21 +13,23 @@ from models.entries.order import Numbers
 _OPENING_TOKENS = 5
 _BLOCK = 200  # lines that share a margin
 _FILL_STEPS = [0.4, 0.6, 0.75, 0.85, 0.92, 0.97, 1.001, 1.03, 1.1]
-_COMMON = 0.9
+_RARE = 4
+_SPACED = 2.0
 _FULL_LINES = 0.15
-_UNWRAPPED = 1.0
 _STOPS = ".!?…†。"
 
 
 class Features(NamedTuple):
     columns: list[Offsets]  # the value of one feature for each line
     prior: Numbers  # log odds of a start, by what holds in any dictionary
+    kinds: Offsets  # the first token and the shape of the second; 0 where that is rare
+    has_margin: bool  # otherwise each line is a paragraph
 
 
 def _shape(token: str) -> str:
     """A word's script and case, 9 for a number, and any other sign as it is."""
     if token[0].isalpha():
-        case = "AA" if token.isupper() and len(token) > 1 else "Aa" if token[0].istitle() else "a"
+        case = "AA" if token[1:].isupper() else "Aa" if token[0].istitle() else "a"
         return unicodedata.name(token[0], "")[:3] + case
     return "9" if token[0].isnumeric() else token[0]
 
@@ -41,7 +43,9 @@ def _joint(*columns: NDArray[Any]) -> Offsets:
     combined = np.zeros(len(columns[0]), np.int64)
     for column in columns:
         combined = combined * (int(column.max()) + 1) + column
-    return np.unique(combined, return_inverse=True)[1]
+    _, values, counts = np.unique(combined, return_inverse=True, return_counts=True)
+    # Rare values are pooled, or a correction would be learnt by heart and teach nothing.
+    return np.asarray(np.where(counts[values] < _RARE, 0, values + 1))
 
 
 def _edge_tokens(lines: Lines) -> tuple[Offsets, list[str]]:
@@ -74,22 +78,21 @@ def describe(lines: Lines, pairs: NDArray[np.str_]) -> Features:
     shape_numbers, _ = _numbered([_shape(string) for string in strings])
     shapes = shape_numbers[words]
     above_words, above_shapes = np.roll(words, 1, axis=1), np.roll(shapes, 1, axis=1)
-    ending = above_words[-1]
     is_word = np.array([string[0].isalpha() for string in strings])
     is_accented = np.array([len(unicodedata.normalize("NFD", s)) > sum(map(str.isalnum, s)) for s in strings])
     lengths = np.array([min(len(string), 5) for string in strings])
 
     # The headword may follow a sign or a number.
     head = is_word[words[:3]].argmax(0), np.arange(len(lines))
-    after_head = [(head[0] + step, head[1]) for step in (1, 2)]
 
     fill, with_word = _fill(lines)
     room = np.digitize(with_word, _FILL_STEPS)
-    after_stop = np.array([string in _STOPS for string in strings])[ending]
-    runs_on = np.array([string in f"{HYPHENS},(" for string in strings])[ending] | lines.in_word
+    after_stop = np.array([string in _STOPS for string in strings])[above_words[-1]]
+    runs_on = np.array([string in f"{HYPHENS},(" for string in strings])[above_words[-1]] | lines.in_word
     indent = np.sign(lines.indents - np.roll(lines.indents, 1)) + 1
     columns = [
-        np.zeros(len(lines), np.int64),
+        np.zeros(len(lines), np.int64),  # the intercept
+        # Layout, and the end of the line above
         lines.blanks,
         _joint(lines.is_marked, lines.opens_page),
         lines.indents.clip(0, 12),
@@ -102,6 +105,7 @@ def describe(lines: Lines, pairs: NDArray[np.str_]) -> Features:
         _joint(*above_words[-2:]),
         _joint(above_shapes[-2], lengths[above_words[-2]], after_stop),
         _joint(after_stop, room),
+        # The opening
         np.unique(pairs, return_inverse=True)[1],
         shapes[0],
         shapes[head],
@@ -110,23 +114,20 @@ def describe(lines: Lines, pairs: NDArray[np.str_]) -> Features:
         _joint(*shapes[:2]),
         _joint(*shapes[:3]),
         _joint(*shapes[:4]),
-        *(_joint(words[place]) for place in after_head),
+        *(_joint(words[head[0] + step, head[1]]) for step in (1, 2)),
     ]
     prior = -2.0 + 2.5 * after_stop + 2.5 * (with_word < 0.9) - 4.0 * runs_on
-    return Features(columns, prior + _separators(lines, prior > 0, with_word))
-
-
-def _separators(lines: Lines, is_likely: Flags, with_word: Numbers) -> Numbers:
-    """Log odds from blank lines or indents, if this book uses them where entries are likely to start."""
-    is_indented = lines.indents > lines.indents.min()
-    for cue in (lines.blanks > lines.blanks[1:].min(initial=3), is_indented, ~is_indented):
-        both = (cue & is_likely).sum()
-        if (
-            not cue.all()
-            and both > 0.7 * cue.sum()
-            and both > 0.15 * is_likely.sum()
-            and cue.mean() < _COMMON
-        ):
-            return np.where(cue, 4.0, -4.0)
+    kinds = _joint(words[0], shapes[1])
     has_margin = np.mean((with_word > 0.92) & (with_word < 1.2)) > _FULL_LINES
-    return np.full(len(lines), 0.0 if has_margin else _UNWRAPPED)
+    return Features(columns, prior + _separators(lines, prior > 0), kinds, bool(has_margin))
+
+
+def _separators(lines: Lines, is_likely: Flags) -> Numbers:
+    """Log odds from blank lines or indents, if this book has them where entries are likely to start."""
+    is_indented = lines.indents > lines.indents.min()
+    is_spaced = lines.blanks > lines.blanks[1:].min(initial=lines.blanks.max())
+    for cue in (is_spaced, is_indented, ~is_indented):
+        both = (cue & is_likely).sum()
+        if cue.mean() < 0.9 and both > 0.7 * cue.sum() and both > 0.15 * is_likely.sum():
+            return np.where(cue, 4.0, -4.0)
+    return np.where(is_spaced, _SPACED, 0.0)

@@ -8,7 +8,8 @@ from corpus_io.markers import marker_evidence, marker_ranges
 from corpus_io.runs import NO_LABEL, Origin, Runs
 from corpus_io.tokens import Flags
 from models.entries.features import describe
-from models.entries.furniture import front_matter, page_furniture
+from models.entries.front_matter import front_matter
+from models.entries.furniture import page_furniture
 from models.entries.learner import learn
 from models.entries.lines import Lines, read_lines
 from models.entries.order import Numbers, Order, sort_keys
@@ -34,15 +35,16 @@ def find_entries(document: Document) -> Runs:
     keys = sort_keys(lines.texts)
     excluded = page_furniture(lines, keys, is_decided, layout.has([Layout.EXCLUDED], tokens))
 
-    belief = np.zeros(len(lines))
+    is_start = np.where(is_decided, layout.has([Layout.ENTRY], tokens), lines.is_entry)
+    belief = is_start.astype(np.float64)
     body = np.flatnonzero(~excluded)
-    if len(body):
-        is_start = np.where(is_decided, layout.has([Layout.ENTRY], tokens), lines.is_entry)[body]
-        is_fixed = (is_decided | lines.is_entry)[body]
-        features = describe(lines.where(body), marker_evidence(document)[tokens[body]])
-        beliefs = learn(features, Order(keys[body]), is_fixed, is_start)
+    # A transcription that marks its entries leaves nothing to guess.
+    if len(body) and not lines.is_entry.any():
+        lines_kept, is_fixed = lines.where(body), is_decided[body]
+        features = describe(lines_kept, marker_evidence(document)[tokens[body]])
+        beliefs = learn(features, Order(keys[body]), is_fixed, is_start[body])
         belief[body] = beliefs.start
-        first = min([front_matter(keys[body], beliefs), *np.flatnonzero(is_fixed & is_start)[:1]])
+        first = min([front_matter(lines_kept, keys[body], beliefs), *np.flatnonzero(is_start[body])[:1]])
         excluded[body[:first]] = ~is_fixed[:first]
         if not is_fixed[first]:
             belief[body[first]] = 1.0

@@ -6,28 +6,23 @@ Losing real text is worse than keeping a running head, so every rule here asks f
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
-from corpus_io.tokens import Flags, Offsets
-from models.entries.learner import Beliefs
+from corpus_io.tokens import Flags
 from models.entries.lines import Lines
 
 _LONGEST_HEAD = 70
-_SHORTEST_PAGE = 300  # characters
+_SHORTEST_PAGE, _LONGEST_PAGE = 300, 15_000  # characters
 _FEWEST_PAGES = 3
 _MOST_LOST_PAGES = 6
-_WORDS = r"[^\d,;:()]"
-_FOLIO = re.compile(
-    rf"[-–—\[( ]*(\d{{1,4}})[-–—\]) ]*|(\d{{1,4}})\s{_WORDS}+|{_WORDS}+\s(\d{{1,4}})|{_WORDS}+\s(\d{{1,4}})\s{_WORDS}+"
-)
+_WORDS = r"[^\d:()]+"
+_FOLIO = re.compile(rf"[-–—\[( ]*(\d{{1,4}})[-–—\]) ]*|(?:{_WORDS}\s)?(\d{{1,4}})(?:\s{_WORDS})?")
 _LETTER_HEADING = regex.compile(r"[-–—=* ]*(\p{Lu})\p{M}*(?:,? ?\p{Ll}\p{M}*)?\.?[-–—=* ]*")
 _GUIDE_LETTERS = 4
-_FEWEST_ENTRIES = 8
-_COULD_START = 0.05
-_LONG_ENTRY = 60  # lines
 
 
 def _patterns(texts: list[str]) -> tuple[list[str], list[str]]:
@@ -44,33 +39,51 @@ def _case(character: str) -> str:
     return "A" if character.isupper() else "a" if character.isalpha() else character
 
 
+class _Folio(NamedTuple):
+    line: int
+    offset: int
+    number: int
+    has_words: bool
+
+
 def _page_numbers(lines: Lines, short: list[int]) -> list[int]:
     """Lines whose numbers count up at even distances through much of the text."""
-    matches = ((line, _FOLIO.fullmatch(lines.texts[line])) for line in short)
-    found = [
-        (line, int(match[match.lastindex or 0]), int(lines.starts[line])) for line, match in matches if match
+    folios = [
+        _Folio(line, int(lines.starts[line]), int(match[1] or match[2]), not match[1])
+        for line in short
+        if (match := _FOLIO.fullmatch(lines.texts[line]))
     ]
-    latest: dict[int, tuple[int, int]] = {}
+    chained, page = _counting_up(folios)
+    # Citations end in numbers too, and a few of them count up by chance.
+    totals, hits = (Counter(folio.has_words for folio in group) for group in (folios, chained))
+    chained = [folio for folio in chained if hits[folio.has_words] > 0.3 * totals[folio.has_words]]
+    # Senses are numbered, but their numbers start again and again.
+    is_varied = 3 * len({folio.number for folio in chained}) > len(chained)
+    if is_varied and 4 * len(chained) * page > lines.ends[-1]:
+        return [folio.line for folio in chained]
+    # Numbers beside words may have hidden those that stand alone.
+    alone = [folio.line for folio in folios if not folio.has_words]
+    return _page_numbers(lines, alone) if len(alone) < len(folios) else []
+
+
+def _counting_up(folios: list[_Folio]) -> tuple[list[_Folio], float]:
+    """The folios that form chains, and the size of a page."""
+    latest: dict[int, _Folio] = {}
     links = []
-    for line, number, offset in found:
+    for folio in folios:
         for step in range(1, _MOST_LOST_PAGES + 1):
-            if earlier := latest.get(number - step):
-                links.append((earlier[0], line, step, (offset - earlier[1]) / step))
-        latest[number] = line, offset
-    sizes = [size for _, _, step, size in links if step <= 2 and size >= _SHORTEST_PAGE]
-    if not sizes:
-        return []
-    page = np.median(sizes)
-    lengths: dict[int, int] = defaultdict(lambda: 1)
-    links = [link for link in links if 0.6 * page <= link[3] <= 1.5 * page]
-    for earlier_line, line, _, _ in links:
-        lengths[line] = max(lengths[line], lengths[earlier_line] + 1)
-    for earlier_line, line, _, _ in reversed(links):
-        lengths[earlier_line] = max(lengths[earlier_line], lengths[line])
-    numbers = {line: number for line, number, _ in found if lengths[line] >= _FEWEST_PAGES}
-    # Senses are numbered too, but their numbers start again and again.
-    is_pagination = 4 * len(numbers) * page > lines.ends[-1] and 3 * len(set(numbers.values())) > len(numbers)
-    return list(numbers) if is_pagination else []
+            if earlier := latest.get(folio.number - step):
+                links.append((earlier, folio, step, (folio.offset - earlier.offset) / step))
+        latest[folio.number] = folio
+    sizes = [size for _, _, step, size in links if step <= 2 and _SHORTEST_PAGE <= size <= _LONGEST_PAGE]
+    page = float(np.median(sizes or [0]))
+    pairs = [(earlier, later) for earlier, later, _, size in links if 0.6 * page <= size <= 1.5 * page]
+    lengths = dict.fromkeys(folios, 1)
+    for earlier, later in pairs:
+        lengths[later] = max(lengths[later], lengths[earlier] + 1)
+    for earlier, later in reversed(pairs):
+        lengths[earlier] = max(lengths[earlier], lengths[later])
+    return [folio for folio in folios if lengths[folio] >= _FEWEST_PAGES], page
 
 
 def _repeated_heads(lines: Lines, wordings: dict[int, str]) -> list[int]:
@@ -155,22 +168,3 @@ def page_furniture(lines: Lines, keys: NDArray[np.str_], is_fixed: Flags, is_exc
     # Too much real text has the signature of a head in small letters, so there only the wording counts.
     patterns = wordings | {line: signature for line, signature in signatures.items() if "a" not in signature}
     return _corrected(found, patterns, is_fixed, is_excluded)
-
-
-def front_matter(keys: NDArray[np.str_], beliefs: Beliefs) -> int:
-    """How many lines stand before the alphabet begins."""
-    starts: Offsets = np.flatnonzero(beliefs.start > 0.5)
-    fits = beliefs.order[starts] > 0
-    if len(starts) < _FEWEST_ENTRIES or fits.mean() < 0.6:
-        return 0
-    first = int(np.argmin(np.append(0, np.cumsum(np.where(fits, 1.0, -0.7)))))
-    if 2 * first > len(starts):
-        return 0
-    # The first entries are often irregular. Whatever could be one of them stays.
-    line = int(starts[first])
-    initials = keys.astype("U1")
-    initial = Counter(initials[starts[first : first + 5]].tolist()).most_common(1)[0][0]
-    for earlier in np.flatnonzero((initials == initial) & (beliefs.start > _COULD_START))[::-1].tolist():
-        if 0 < line - earlier <= _LONG_ENTRY:
-            line = earlier
-    return line

@@ -14,6 +14,7 @@ from corpus_io.tokens import DIGIT, MARK, SPACE, Flags, Offsets, character_class
 
 _MOST_BLANKS = 3
 _TAB = 4
+_HIDDEN = "\r"  # stands in for markers: the reader leaves none in a text
 
 
 @dataclass(frozen=True)
@@ -59,16 +60,16 @@ def read_lines(document: Document) -> Lines:
     def count_above(offsets: Offsets) -> Offsets:
         return np.searchsorted(offsets, starts) - np.searchsorted(offsets, ends_above)
 
-    if found:
-        shown = np.where(is_marker, 0, points).astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
-    else:
-        shown = text
+    shown = (
+        np.where(is_marker, ord(_HIDDEN), points).astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    )
     texts = [
-        shown[start:end].replace("\0", "") for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
+        shown[start:end].replace(_HIDDEN, "")
+        for start, end in zip(starts.tolist(), ends.tolist(), strict=True)
     ]
     gaps = [shown[start:end] for start, end in zip(ends_above.tolist(), starts.tolist(), strict=True)]
     indents = {gap: _indent(gap) for gap in set(gaps)}
-    touches = np.array([not gap.strip("\0") for gap in gaps], np.bool_)
+    touches = np.array([not gap.strip(_HIDDEN) for gap in gaps], np.bool_)
     return Lines(
         starts,
         ends,
@@ -83,4 +84,4 @@ def read_lines(document: Document) -> Lines:
 
 
 def _indent(gap: str) -> int:
-    return len(re.split("[\n\f]", gap)[-1].replace("\0", "").expandtabs(_TAB))
+    return len(re.split("[\n\f]", gap)[-1].replace(_HIDDEN, "").expandtabs(_TAB))

@@ -10,6 +10,7 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterable
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import regex
@@ -33,6 +34,7 @@ _STEPS = 10  # halvings of the distance
 # A line's place: its step, and whether it is outside its neighbours, equal to the earlier, or between.
 _PLACES = _STEPS * 3
 _FAR = [0, 3]
+_TYPICAL = np.outer(np.arange(_STEPS).clip(max=3) + 0.2, [0.2, 0.1, 0.7]).ravel() / 26  # for short texts
 # Inner lines, too, often open with the headword or its kin.
 _KINDRED = 0.3
 _STRAYS = 0.01  # entries that are out of order
@@ -105,7 +107,7 @@ class Order:
             return np.zeros(len(belief))
         near = self._ranks[neighbours(anchors, np.arange(len(belief)), _REACH)]
         # The distance between two keys is the share of inner lines that sort between them.
-        inner = 1.05 - belief
+        inner = (1.05 - belief) * self._has_key + 1e-6
         shares = np.append(0, np.cumsum(np.bincount(self._ranks, inner))) / inner.sum()
 
         def place(ranks: Offsets) -> Offsets:
@@ -114,17 +116,19 @@ class Order:
             is_between = (near[_REACH - 1] <= ranks) & (ranks <= near[_REACH])
             return np.asarray(steps * 3 + is_between + (is_between & (ranks != near[_REACH - 1])))
 
-        places = place(self._ranks)
+        places = place(self._ranks) * self._has_key
         chance = np.bincount(place(self._ranks[self._shuffled]), inner[self._shuffled], _PLACES) + 0.05
         chance /= chance.sum()
-        in_order = _beyond_chance(np.bincount(places, belief, _PLACES), chance, 3 * chance)
-        kindred = _beyond_chance(np.bincount(places, 1 - belief, _PLACES), chance, 10 * in_order)
+        in_order = _beyond_chance(np.bincount(places, belief * self._has_key, _PLACES), chance, 5 * _TYPICAL)
+        kindred = _beyond_chance(
+            np.bincount(places, (1 - belief) * self._has_key, _PLACES), chance, 10 * in_order
+        )
         of_entries = (1 - _STRAYS) * in_order + _STRAYS * chance
         of_others = (1 - _KINDRED) * chance + _KINDRED * (in_order + kindred) / 2
         return np.asarray(np.log(of_entries / of_others)[places])
 
 
-def _beyond_chance(counts: Numbers, chance: Numbers, smoothing: Numbers) -> Numbers:
+def _beyond_chance(counts: NDArray[Any], chance: NDArray[Any], smoothing: Numbers) -> Numbers:
     """How lines are spread over the places, less those that chance put there. Far places show how many."""
     excess = (counts - counts[_FAR].sum() / chance[_FAR].sum() * chance).clip(0) + smoothing
     return np.asarray(excess / excess.sum())

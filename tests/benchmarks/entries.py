@@ -47,7 +47,7 @@ def editions():
 
 
 def wrapped(entries, width, first="", later="", between=""):
-    """Each entry with its line breaks. The margin is uneven, as that of proportional type is in characters."""
+    """Each entry with its line breaks. Lines differ in length, as they do in proportional type."""
     chance = random.Random(0)
     set_entries = []
     for entry in entries:
