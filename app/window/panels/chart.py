@@ -106,6 +106,7 @@ class Chart(QWidget):
         with QPainter(page) as painter:
             painter.scale(page.width() / PAGE.width(), page.width() / PAGE.width())
             painter.setFont(font)
+            painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)
             area = QRectF(QPointF(), QSizeF(PAGE))
             painter.fillRect(area, QColor(PRINT.paper))
             self._draw(painter, area, PRINT)

@@ -113,7 +113,7 @@ class Drawing:
 
     def _colour(self, number: int) -> QColor:
         colour = self._plot.series[number].colour or COLOURS[number % len(COLOURS)]
-        return label_ink(self._theme, colour) if self._theme.is_dark else QColor(colour)
+        return QColor(label_ink(self._theme, colour) if self._theme.is_dark else colour)
 
     def _text(self, left: float, top: float, width: float, text: str, align: Qt.AlignmentFlag) -> None:
         self._painter.setPen(QColor(self._theme.ink))
