@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from corpus_io.dictionary import vocabulary as ours
 from corpus_io.dictionary.entry import Entry, Group, Part
 from corpus_io.dictionary.grammar import grammar_types
+from corpus_io.dictionary.header import headword_language
 from corpus_io.dictionary.pieces import NO_MARK, Mark, Piece
 from corpus_io.dictionary.references import References
 from corpus_io.dictionary.tags import language_attributes, origin_attributes, shares_resp, tags
@@ -67,8 +68,11 @@ class ElementWriter(ABC):
 
     is_lex0: bool
 
-    def __init__(self, document: Document, references: References, headword_language: str) -> None:
-        self.document, self.references, self.headword_language = document, references, headword_language
+    def __init__(self, document: Document, passages: list[Entry | list[Piece]]) -> None:
+        entries = [passage for passage in passages if isinstance(passage, Entry)]
+        self.document = document
+        self.references = References(document, entries)
+        self.headword_language = headword_language(document, entries)
         self.output: list[str] = []
 
     @abstractmethod

@@ -7,9 +7,8 @@ from corpus_io.dictionary.completeness import check_complete
 from corpus_io.dictionary.elements import ElementWriter, page_attributes, without_collection
 from corpus_io.dictionary.entry import Entry
 from corpus_io.dictionary.grouping import group_passages
-from corpus_io.dictionary.header import headword_language, whole_file
+from corpus_io.dictionary.header import whole_file
 from corpus_io.dictionary.pieces import Piece
-from corpus_io.dictionary.references import References
 from corpus_io.document import Document
 from corpus_io.tokens import HYPHENS
 from corpus_io.writers.xml_text import escape
@@ -61,8 +60,7 @@ class Lex0Writer(ElementWriter):
 @without_collection()
 def write_lex0(document: Document) -> bytes:
     passages = group_passages(document)
-    entries = [passage for passage in passages if isinstance(passage, Entry)]
-    writer = Lex0Writer(document, References(document, entries), headword_language(document, entries))
+    writer = Lex0Writer(document, passages)
     for passage in passages:
         writer.output.append("\n")
         writer.write_passage(passage)

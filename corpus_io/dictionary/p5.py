@@ -4,9 +4,8 @@ from corpus_io.dictionary.completeness import check_complete
 from corpus_io.dictionary.elements import ElementWriter, without_collection
 from corpus_io.dictionary.entry import Entry
 from corpus_io.dictionary.grouping import group_passages
-from corpus_io.dictionary.header import headword_language, whole_file
+from corpus_io.dictionary.header import whole_file
 from corpus_io.dictionary.pieces import Piece
-from corpus_io.dictionary.references import References
 from corpus_io.dictionary.transcript import Transcript
 from corpus_io.document import Document
 from corpus_io.layer import LAYOUT, Layout
@@ -20,8 +19,8 @@ _METHODS = (
 class _P5Writer(ElementWriter):
     is_lex0 = False
 
-    def __init__(self, document: Document, references: References, headword_language: str) -> None:
-        super().__init__(document, references, headword_language)
+    def __init__(self, document: Document, passages: list[Entry | list[Piece]]) -> None:
+        super().__init__(document, passages)
         self.transcript = Transcript(document)
 
     def wording(self, piece: Piece) -> str:
@@ -34,8 +33,7 @@ class _P5Writer(ElementWriter):
 @without_collection()
 def write_p5(document: Document) -> bytes:
     passages = group_passages(document)
-    entries = [passage for passage in passages if isinstance(passage, Entry)]
-    writer = _P5Writer(document, References(document, entries), headword_language(document, entries))
+    writer = _P5Writer(document, passages)
     for passage in passages:
         writer.output.append(writer.gap((passage.flat if isinstance(passage, Entry) else passage)[0]))
         writer.write_passage(passage)

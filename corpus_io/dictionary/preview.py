@@ -2,10 +2,8 @@
 
 from corpus_io.dictionary.entry import Group, Part
 from corpus_io.dictionary.grouping import group_entry
-from corpus_io.dictionary.header import headword_language
 from corpus_io.dictionary.lex0 import Lex0Writer
 from corpus_io.dictionary.pieces import Piece
-from corpus_io.dictionary.references import References
 from corpus_io.document import Document
 from corpus_io.tokens import unhyphenate
 from corpus_io.writers.xml_text import escape
@@ -28,7 +26,7 @@ def preview(document: Document, first: int, last: int) -> tuple[str, str]:
     entry = group_entry(document, first, last)
     if not entry.flat:
         return "", ""
-    writer = Lex0Writer(document, References(document, [entry]), headword_language(document, [entry]))
+    writer = Lex0Writer(document, [entry])
     writer.write_passage(entry)
     paragraphs = (
         f'<p style="margin:2px 0 2px {depth * _INDENT}px">{"".join(map(_formatted, pieces)).strip()}</p>'

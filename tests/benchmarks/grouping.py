@@ -1,22 +1,34 @@
-"""How much of Vuk's own TEI the grouping recovers from gold labels, and how long an export takes."""
+"""How much of Vuk's own TEI the grouping recovers from gold labels, and the exports' time and validity."""
 
+import shutil
+import tempfile
 import time
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 from lxml import etree
 
+from app.operations.opening import open_document
+from app.operations.tagging import tag_document
 from corpus_io.dictionary.entry import Part
 from corpus_io.dictionary.grouping import group_entries
 from corpus_io.dictionary.lex0 import write_lex0
 from corpus_io.dictionary.p5 import write_p5
 from corpus_io.dictionary.preview import preview
+from corpus_io.document import Kind
 from corpus_io.languages import canonical
 from corpus_io.readers import load, read, read_source
 from tests.benchmarks.support import print_table, unpacked
+from tests.corpus_io.dictionary.labelled import LEX0_SCHEMA, P5_SCHEMA, jing
 from tests.shared_data import DATA
 
 GOLD = DATA / "gold" / "vuk-1818.jsonl.xz"
+PLAIN_TEXTS = {
+    "Vuk": "dictionaries/vuk-1818.txt",
+    "Ruland": "dictionaries/ruland-1612.txt",
+    "Lacombe": "awkward/ocr/lacombe-1874-brown-full.txt",
+}
 LANGUAGE = "{http://www.w3.org/XML/1998/namespace}lang"
 
 
@@ -86,9 +98,31 @@ def recovery(pairs, senses_of):
 
 
 def _timed(work, *arguments):
-    start = time.perf_counter()
-    work(*arguments)
-    return time.perf_counter() - start
+    """The result, and the seconds of CPU. An export uses one core."""
+    start = time.process_time()
+    result = work(*arguments)
+    return result, time.process_time() - start
+
+
+def _dictionaries():
+    source = load(GOLD)
+    source.data *= 4
+    yield "Vuk four times over, gold labels", read_source(source)
+    yield "Littré, gold labels", read(DATA / "gold" / "littre-1873.jsonl.xz")
+    for name, path in PLAIN_TEXTS.items():
+        document = open_document(DATA / path, Kind.DICTIONARY)
+        tag_document(document)
+        yield f"{name}, predicted", document
+
+
+def _export_row(name, document, folder):
+    previews = [_timed(preview, document, *entry)[1] for entry in document.entries()[:300]]
+    row = [name, len(document), 1000 * np.median(previews)]
+    for write, schema in ((write_lex0, LEX0_SCHEMA), (write_p5, P5_SCHEMA)):
+        xml, seconds = _timed(write, document)
+        faults = len(jing(schema, [xml], folder).splitlines()) if shutil.which("jing") else "not installed"
+        row += seconds, faults
+    return row
 
 
 def main():
@@ -96,14 +130,11 @@ def main():
     ours, flat = recovery(pairs, senses_of_grouping), recovery(pairs, senses_of_flat_labels)
     header = ["", "in the edition", "recall", "precision", "recall, ungrouped", "precision, ungrouped"]
     print_table("Grouping Vuk's gold labels", header, [[name, *ours[name], *flat[name][1:]] for name in ours])
-    source = load(GOLD)
-    source.data *= 4
-    document = read_source(source)
-    previews = [1000 * _timed(preview, document, *entry) for entry in document.entries()[:1000]]
-    row = [len(document), _timed(write_lex0, document), _timed(write_p5, document), np.median(previews)]
-    print_table(
-        "Export of Vuk, four times over", ["tokens", "Lex-0, s", "P5, s", "preview, median ms"], [row]
-    )
+    del pairs
+    with tempfile.TemporaryDirectory() as folder:
+        rows = [_export_row(name, document, Path(folder)) for name, document in _dictionaries()]
+    header = ["", "tokens", "preview, median ms", "Lex-0, s", "Jing's errors", "P5, s", "Jing's errors"]
+    print_table("Dictionary exports", header, rows)
 
 
 if __name__ == "__main__":
