@@ -96,7 +96,7 @@ class Batch:
 
     @cached_property
     def spaced(self) -> Flags:
-        """Whether white space stands before a token. A line break is just that, so wrapping changes nothing."""
+        """Whether white space stands before a token. A line break is no more, so wrapping is harmless."""
         return np.asarray(self.opens | (self.starts > np.roll(self.ends, 1)))
 
     @cached_property

@@ -74,13 +74,21 @@ def _dense(weights: Mapping[tuple[str, str], float], rows: int, columns: int) ->
     return matrix
 
 
-def marginals(scores: Scores, transitions: Scores, opens: Flags, best_path: bool = False) -> Scores:
+def marginals(
+    scores: Scores,
+    transitions: Scores,
+    opens: Flags,
+    best_path: bool = False,
+    cohesion: NDArray[Any] | float = 0,
+) -> Scores:
     """Each state's probability at each token.
 
     With `best_path`, only the best path through a state counts, so the winners are Viterbi's path.
+    `cohesion` is added to the score of a token's having the state of the token before it.
     """
     potentials = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(min=_LEAST_LOG), dtype=np.float64)
     steps = np.exp((transitions - transitions.max()).clip(min=_LEAST_LOG), dtype=np.float64)
+    staying = np.expm1(np.broadcast_to(cohesion, len(opens)), dtype=np.float64)[:, None] * steps.diagonal()
     index = np.arange(len(opens))
     firsts = np.flatnonzero((index - np.maximum.accumulate(index * opens)) % _LONGEST == 0)
     lengths = np.diff(firsts, append=len(opens))
@@ -94,8 +102,9 @@ def marginals(scores: Scores, transitions: Scores, opens: Flags, best_path: bool
         for step, count in enumerate(running, 1):
             belief = belief[:count]
             message = (belief[:, :, None] * matrix).max(axis=1) if best_path else belief @ matrix
-            message /= message.sum(axis=1, keepdims=True)
             tokens = origins[:count] + direction * step
+            message += belief * staying[tokens + (direction < 0)]
+            message /= message.sum(axis=1, keepdims=True)
             incoming[tokens] = message
             belief = message * potentials[tokens]
         return incoming

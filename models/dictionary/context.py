@@ -1,5 +1,6 @@
 """Where each token stands in its entry: brackets, clauses, sentences and runs of one script."""
 
+import copy
 from functools import cached_property
 from typing import Any
 
@@ -33,6 +34,15 @@ class Stretches:
 
 
 class Context(Batch):
+    def with_scripts(self, scripts: NDArray[Any]) -> "Context":
+        """The same tokens, as if their words were written in these scripts."""
+        other = copy.copy(self)
+        other.spelling = self.spelling.copy()
+        other.spelling["script"] = scripts * self.is_word
+        for depends_on_script in ("shape", "script", "script_runs"):
+            other.__dict__.pop(depends_on_script, None)
+        return other
+
     @cached_property
     def shape(self) -> Column:
         return joined(self.spelling["shape"], self.spelling["script"])

@@ -15,6 +15,7 @@ from models.dictionary.chain import Chain, marginals, train_chain
 from models.dictionary.hashing import Column
 from models.dictionary.marginals import Marginals
 
+_PLENTY = 4000  # with more tokens than this, features that occur once cost time and add nothing
 _RULED_OUT = -1e4
 # Passive-aggressive weights are scaled to a margin of 1, and read as probabilities would be far too flat.
 _BEST_PATH_SCALE = 3
@@ -61,6 +62,8 @@ def train_labeller(
     labels, states = np.unique(np.concatenate([tokens.labels for tokens in examples]), return_inverse=True)
     features = np.hstack([tokens.features for tokens in examples])
     opens = np.concatenate([tokens.opens for tokens in examples])
+    if algorithm == "lbfgs" and len(states) > _PLENTY:
+        features *= np.bincount(features.ravel())[features] > 1
     if algorithm != "lbfgs":
         # These shuffle the examples with the C library's generator, and crfsuite has no setting for its seed.
         ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(1)

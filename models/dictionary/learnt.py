@@ -22,7 +22,7 @@ from models.dictionary.quick_features import Features, joint_features, language_
 _ALL_TRANSITIONS = {"feature.possible_transitions": True}
 SETTINGS: dict[str, dict[str, Any]] = {
     LANGUAGE: {"c1": 0.02, "c2": 0.1, "max_iterations": 20, **_ALL_TRANSITIONS},
-    STRUCTURE: {"c1": 0.1, "c2": 0.1, "max_iterations": 30, **_ALL_TRANSITIONS},
+    STRUCTURE: {"c1": 0.03, "c2": 0.2, "max_iterations": 25, **_ALL_TRANSITIONS},
     SIGNS: {"c2": 0.1, "max_iterations": 20},
     BEGINS: {"c2": 0.1, "max_iterations": 20},
 }
@@ -87,9 +87,7 @@ class Learnt:
         labeller, linked = self.model.labellers[layer], self._linked(batch)
         known = batch.taught(layer)[0] if self.use_known else np.full(len(batch), NO_LABEL)
         tokens = Sequences(feature_matrix(features, linked), batch.entry[linked], known[linked])
-        values = np.zeros((len(batch), len(labeller.labels)), np.float32)
-        values[linked] = labeller.marginals(tokens, best_path=self._is_paper).values
-        return Marginals(labeller.labels, values)
+        return labeller.marginals(tokens, best_path=self._is_paper).spread(linked)
 
     def learn(self, batches: Sequence[Context]) -> None:
         """Fill the model."""

@@ -35,6 +35,12 @@ class Marginals:
         """The best labels as a feature."""
         return np.array([hashed(label) for label in self.labels], np.uint32)[self.best]
 
+    def spread(self, chosen: Flags) -> "Marginals":
+        """From a row for each chosen token to a row for every token."""
+        values = np.zeros((len(chosen), len(self.labels)), np.float32)
+        values[chosen] = self.values
+        return Marginals(self.labels, values)
+
     def renamed(self, names: Mapping[str, str]) -> "Marginals":
         """Labels that get one name are added up."""
         renamed = [names.get(label, label) for label in self.labels]

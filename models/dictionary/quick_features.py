@@ -14,6 +14,7 @@ from models.dictionary.rules import rule_labels
 Features = dict[str, NDArray[Any]]
 
 _FREQUENT = 4  # the logarithm of a count
+_OF_ONE_LANGUAGE = ("suffix", "prefix", "near", "accents", "class", "kind", "style", "marker")
 _MARGINS = (0.7, 2.0, 4.0, 8.0)
 
 
@@ -107,7 +108,7 @@ def structure_features(batch: Context, lexicon: Lexicon, language: Column) -> Fe
     printed_words, runs = Stretches(batch, batch.spaced), batch.script_runs
     strong = batch.signs(':;()[]=—„“«»"')
     abbreviations = batch.has_dot & (classes[:, 0] >= _FREQUENT - 1) & (spelling["length"] <= 5)
-    rule = rule_labels(batch)
+    rule, colon = rule_labels(batch), batch.before(batch.signs(":"))
     return {
         **_word(batch, lexicon),
         "token": token,
@@ -116,7 +117,7 @@ def structure_features(batch: Context, lexicon: Lexicon, language: Column) -> Fe
         "length": joined(spelling["length"].clip(max=6), spelling["script"]),
         **{f"prefix{i}": spelling["prefixes"][:, i] for i in (1, 2)},
         **{f"token{step}": shifted(lower, step) for step in (-3, 3)},
-        **{f"shape{step}": shifted(shape, step) for step in (-2, -1, 1, 2)},
+        **{f"shape{step}": shifted(shape, step) for step in (-1, 1)},
         **{f"shapes{step}": joined(shifted(shape, step), shape) for step in (-1, 1)},
         **{
             f"shapes{2 * step}": joined(shifted(shape, 2 * step), shifted(shape, step), shape)
@@ -146,10 +147,9 @@ def structure_features(batch: Context, lexicon: Lexicon, language: Column) -> Fe
         **_stretch("clause", batch, batch.clauses, common, kind),
         **_stretch("sentence", batch, batch.sentences, common, kind),
         "run opener": joined(at(shape, runs.first - 1), script),
-        "runs around": joined(at(script, runs.first - 1), script, at(script, runs.last + 1)),
-        "run number": joined(runs.number.clip(max=5), script),
         "word before run": joined(at(common, batch.previous_word[runs.first]), script),
-        "run length": joined(_size(runs.last - runs.first), script),
+        "run's mark": joined(at(token, runs.first - 1), at(script, runs.first - 1), script, brackets),
+        "colon's run": joined(at(script, colon), script, at(runs.number, colon) == runs.number - 1),
         "previous mark": joined(at(token, batch.before(strong)), script),
         "next mark": joined(at(token, batch.after(strong)), script),
         "after colon": joined(colons, script),
@@ -161,6 +161,13 @@ def structure_features(batch: Context, lexicon: Lexicon, language: Column) -> Fe
         "languages": joined(at(language, batch.previous_word), language),
         "headword's language": joined(at(language, batch.headword) == language, brackets),
     }
+
+
+def starter_features(batch: Context, language: Column) -> Features:
+    """Those that carry over to other dictionaries: a word is in the headword's language, or it is not."""
+    is_foreign = 1 + (language != batch.at(language, batch.headword))
+    features = structure_features(batch.with_scripts(is_foreign), Lexicon(), is_foreign)
+    return {name: column for name, column in features.items() if not name.startswith(_OF_ONE_LANGUAGE)}
 
 
 def joint_features(batch: Context, language: Column, structure: Column) -> Features:

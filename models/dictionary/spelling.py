@@ -62,7 +62,16 @@ def _spelling(string: str) -> bytes:
     padded = f"_{lower}_"
     trigraphs = [hashed(padded[i : i + 3]) for i in range(min(len(lower), TRIGRAPHS))]
     row = [
-        *map(hashed, (token, lower, plain, _shape(token), script_of(plain[0]))),
+        *map(
+            hashed,
+            (
+                token,
+                lower,
+                plain,
+                _shape(token),
+                script_of(plain[len(plain) // 2] if plain.isalpha() else plain[0]),
+            ),
+        ),
         1 + accents,
         len(plain),
         1 + (token == lower),

@@ -1,5 +1,7 @@
 """Labels for a dictionary of which nothing is corrected yet."""
 
+from functools import cache
+
 import numpy as np
 
 from corpus_io.document import Document
@@ -9,13 +11,19 @@ from corpus_io.scheme import Scheme, bundled_scheme, scheme_of
 from corpus_io.tokens import Flags
 from models.dictionary.batch import Book, spaced_out
 from models.dictionary.context import JOINERS, Context
+from models.dictionary.hashing import feature_matrix
+from models.dictionary.labeller import Labeller, Sequences
 from models.dictionary.lexicon import Lexicon
 from models.dictionary.marginals import Marginals
+from models.dictionary.model_file import load_model
 from models.dictionary.punctuation import AS_AFTER, AS_BEFORE, with_signs
+from models.dictionary.quick_features import starter_features
 from models.dictionary.rules import RULE_LABELS, rule_labels
 from models.dictionary.starter_language import StarterLanguages
+from resources import FOLDER
 
-_SAMPLE_TOKENS = 8000
+SHIPPED = FOLDER / "models" / "starter.npz"
+_SAMPLE_TOKENS = 12_000
 _RULE_SHARE = 0.8
 # What stands in for a label of the general scheme that another scheme lacks.
 _NEAREST = {
@@ -34,10 +42,17 @@ _PROSE = ("def", "citex", "bibl", "etym", "note", "hint", "pron")  # spans that 
 _SHORTENED = ("pos", "xr", "num", "abbr", "hint", "bibl")
 
 
+@cache
+def shipped_labeller() -> Labeller:
+    return load_model(SHIPPED).labellers[STRUCTURE]
+
+
 class Starter:
-    def __init__(self, book: Book, lexicon: Lexicon, scheme: Scheme | None = None) -> None:
+    def __init__(
+        self, book: Book, lexicon: Lexicon, scheme: Scheme | None = None, labeller: Labeller | None = None
+    ) -> None:
         """With no scheme of the user's, the general labels and any languages are given."""
-        self._book, self._lexicon = book, lexicon
+        self._book, self._lexicon, self._labeller = book, lexicon, labeller
         self._allowed = [label.name for label in scheme.of_layer(LANGUAGE)] if scheme else []
         self._names = _names_in(
             scheme if scheme and scheme.of_layer(STRUCTURE) else bundled_scheme("general")
@@ -55,9 +70,11 @@ class Starter:
         return self._languages(batch)
 
     def structure(self, batch: Context, language: Marginals) -> Marginals:
-        is_foreign = language.best != batch.at(language.best, batch.headword)
-        kind = np.select([batch.round_bracket >= 0, is_foreign], [0, 1], 2)
-        guess = Marginals(("hint", "cittrans", "def"), np.eye(3, dtype=np.float32)[kind] * 0.4 + 0.2)
+        words = ~batch.is_sign
+        labeller = self._labeller or shipped_labeller()
+        features = feature_matrix(starter_features(batch, language.column), words)
+        found = labeller.marginals(Sequences(features, batch.entry[words], np.full(words.sum(), NO_LABEL)))
+        guess = found.spread(words)
         rule = rule_labels(batch)
         ruled = Marginals(RULE_LABELS[1:], np.eye(len(RULE_LABELS), dtype=np.float32)[rule, 1:])
         return guess.mixed(ruled, _RULE_SHARE * (rule > 0)).renamed(self._names)

@@ -1,4 +1,7 @@
-"""Languages before anything is corrected: by script, the user's word lists and the bundled tagger."""
+"""Languages before anything is corrected: by script, the user's word lists and the bundled tagger.
+
+A dictionary has few languages. A sample of it tells which, and how this book spells them.
+"""
 
 from collections.abc import Sequence
 
@@ -6,12 +9,15 @@ import numpy as np
 
 from corpus_io.languages import UNDETERMINED
 from corpus_io.markers import MEANINGS
+from corpus_io.tokens import Flags
 from models.dictionary.chain import Scores, marginals
 from models.dictionary.context import Context, Stretches
 from models.dictionary.lexicon import Lexicon
 from models.dictionary.marginals import Marginals
 from models.dictionary.punctuation import with_sign_languages
-from models.language.tagger import LANGUAGES
+from models.language.lexicon import LANGUAGES
+from models.language.model import shipped
+from models.language.spelling import Spellings
 
 _BY_SCRIPT = {
     "GREEK": "grc",
@@ -24,11 +30,18 @@ _BY_SCRIPT = {
     "DEVANAGARI": "sa",
     "GLAGOLITIC": "cu",
 }
+_AS_LATIN = ("LATIN", "MODIFIER", "FEMININE", "MASCULINE", "?")
 _TELLING_CYRILLIC = {"sr": "јљњћђџ", "uk": "їєґ", "ru": "ыэё"}
-_CERTAIN = 30.0
+# These are log odds.
+_CERTAIN = 60.0
 _LISTED = 6.0
-_STAY = 2.0
-_LEAST_SHARE = 0.02
+_UNKNOWN = -5.0  # a language that the user has named and the bundled tagger lacks
+_STAY, _STAY_IN_CLAUSE = 0.7, 3.0
+
+_USUAL_SHARE = 0.1
+_LEAST_KNOWN = 0.25  # of the words given a language, the share that the bundled lexicon must have in it
+_TRIGRAPH_SLOTS = 1 << 15
+_TRIGRAPH_WEIGHT = 0.3
 
 
 class StarterLanguages:
@@ -36,54 +49,109 @@ class StarterLanguages:
 
     def __init__(self, sample: Context, lexicon: Lexicon, allowed: Sequence[str]) -> None:
         self._lexicon = lexicon
-        letters = "".join(sample.strings).lower()
-        cyrillic = max(_TELLING_CYRILLIC, key=lambda code: sum(map(letters.count, _TELLING_CYRILLIC[code])))
-        is_told = any(letter in letters for letter in _TELLING_CYRILLIC[cyrillic])
-        self._by_script = {**_BY_SCRIPT, "CYRILLIC": cyrillic if is_told else UNDETERMINED}
+        self._by_script = {**_BY_SCRIPT, "CYRILLIC": _cyrillic_language("".join(sample.strings).lower())}
         marked = [code for code in np.unique(sample.book.evidence).tolist() if code and code not in MEANINGS]
-        self._latin = tuple(dict.fromkeys([*(allowed or LANGUAGES), *lexicon.word_lists, *marked]))
-        self._labels = tuple(dict.fromkeys([*self._latin, *self._by_script.values(), UNDETERMINED]))
-        # A dictionary has few languages. A sample tells which, and the others then need strong evidence.
-        self._prior = np.zeros(len(self._labels), np.float32)
-        in_latin = sample.among("script", ["LATIN"])
-        for _ in range(3 if in_latin.any() else 0):
-            shares = self(sample).values[in_latin].mean(axis=0)
-            self._prior = np.log((shares / (2 * _LEAST_SHARE)).clip(0.02, 1))
+        named = list(dict.fromkeys([*(allowed or LANGUAGES), *lexicon.word_lists, *marked]))
+        self._labels = tuple(dict.fromkeys([*named, *self._by_script.values(), UNDETERMINED]))
+        # For each label, the bundled languages whose scores speak for it.
+        self._stands_for = np.equal.outer(self._labels, LANGUAGES) & np.isin(self._labels, named)[:, None]
+        unknown = [
+            code for code in named if code not in (*LANGUAGES, *self._by_script.values(), UNDETERMINED)
+        ]
+        self._floor = np.where(np.isin(self._labels, unknown), _UNKNOWN, -_CERTAIN / 2)
+        self._priors = np.zeros((2, len(self._labels)), np.float32)  # for other words, and for headwords
+        self._trigraphs = np.zeros((_TRIGRAPH_SLOTS, len(self._labels)), np.float32)
+        if _in_latin(sample).any():
+            self._learn_shares(sample, self(sample))
+            if unknown or not allowed or UNDETERMINED in allowed:
+                self._find_unknown(sample, unknown[0] if len(unknown) == 1 else UNDETERMINED)
+            for _ in range(3):
+                found = self(sample)
+                self._learn_shares(sample, found)
+                self._learn_spelling(sample, found)
+
+    def _learn_shares(self, sample: Context, found: Marginals) -> None:
+        words = _in_latin(sample) & ~_is_short(sample)
+        for kind, chosen in enumerate((words, words & (sample.index == sample.headword))):
+            if chosen.any():
+                shares = found.values[chosen].mean(axis=0)
+                usual = shares.max() if kind else _USUAL_SHARE
+                self._priors[kind] = (1 + kind) * np.log((shares / usual).clip(0.02, 1))
+
+    def _find_unknown(self, sample: Context, code: str) -> None:
+        """A language that the bundled tagger lacks is taken for others, whose lexicons then lack its words."""
+        words = np.flatnonzero(_in_latin(sample) & (sample.spelling["length"] > 4))
+        keys = Spellings.of([sample.strings[token] for token in words.tolist()]).keys()
+        is_known, given = shipped().lexicon.look_up(keys) > 0, self(sample).names[words]
+        mistaken = [
+            number
+            for number, language in enumerate(LANGUAGES)
+            if (given == language).sum() >= 30 and is_known[given == language, number].mean() < _LEAST_KNOWN
+        ]
+        self._stands_for[:, mistaken] = False
+        self._stands_for[self._labels.index(code), mistaken] = True
+        self._priors[:, self._labels.index(code)] = 0
+
+    def _learn_spelling(self, sample: Context, found: Marginals) -> None:
+        words = _in_latin(sample) & ~_is_short(sample)
+        counts = np.zeros_like(self._trigraphs)
+        np.add.at(counts, (sample.spelling["trigraphs"][words] % _TRIGRAPH_SLOTS, found.best[words, None]), 1)
+        counts[0] = 0
+        overall = (counts.sum(axis=1, keepdims=True) + 1) / (counts.sum() + _TRIGRAPH_SLOTS)
+        smoothed = (counts + _TRIGRAPH_SLOTS / 4 * overall) / (counts.sum(axis=0) + _TRIGRAPH_SLOTS / 4)
+        self._trigraphs = _TRIGRAPH_WEIGHT * np.log(smoothed / overall)
+        self._trigraphs[0] = 0
 
     def __call__(self, batch: Context) -> Marginals:
-        words = batch.is_word
-        scores = self._spelling_scores(batch) + self._prior * words[:, None]
-        # The words of a clause are nearly always in one language.
+        linked, in_latin = ~batch.is_sign, _in_latin(batch)
+        scores = self._spelling_scores(batch) * (in_latin / (1 + 3 * _is_short(batch)))[:, None]
+        is_headword = (batch.index == batch.headword).astype(np.int64)
+        # The prior is paid once a clause, however long that is.
         clauses = Stretches(batch, batch.clauses.opens | batch.script_runs.opens)
-        scores = (scores + clauses.total(scores) / np.sqrt(clauses.total(words).clip(min=1))[:, None]) / 2
+        scores += (
+            self._priors[is_headword] * (in_latin / np.sqrt(clauses.total(in_latin).clip(min=1)))[:, None]
+        )
         scores += _CERTAIN * self._certainties(batch)
-        linked = ~batch.is_sign
-        values = np.zeros((len(batch), len(self._labels)), np.float32)
+        cohesion = _STAY_IN_CLAUSE * (np.diff(clauses.first[linked], prepend=-1) == 0)
+        opens = np.diff(batch.entry[linked], prepend=-1) != 0
         stay = _STAY * np.eye(len(self._labels), dtype=np.float32)
-        values[linked] = marginals(scores[linked], stay, np.diff(batch.entry[linked], prepend=-1) != 0)
-        return with_sign_languages(batch, Marginals(self._labels, values))
+        found = Marginals(self._labels, marginals(scores[linked], stay, opens, cohesion=cohesion))
+        return with_sign_languages(batch, found.spread(linked))
 
     def _spelling_scores(self, batch: Context) -> Scores:
-        odds = Marginals(tuple(LANGUAGES), batch.language_scores)
-        scores = odds.over(self._labels)
-        for number, code in enumerate(self._labels):
-            if code not in LANGUAGES or code not in self._latin:
-                scores[:, number] = -(_LISTED / 2 if code in self._latin else _CERTAIN / 2)
+        scores = np.tile(self._floor.astype(np.float32), (len(batch), 1))
+        for number, bundled in enumerate(self._stands_for):
+            if bundled.any():
+                scores[:, number] = batch.language_scores[:, bundled].max(axis=1)
+        for trigraph in batch.spelling["trigraphs"].T:
+            scores += self._trigraphs.take(trigraph % _TRIGRAPH_SLOTS, axis=0)
+        best = scores.max(axis=1)
         for code, listed in self._lexicon.listed(batch).items():
-            scores[listed, self._labels.index(code)] = _LISTED
-        # An abbreviation says little of its language.
-        return np.asarray(
-            scores * (batch.is_word / (1 + batch.has_dot * (batch.spelling["length"] < 5)))[:, None]
-        )
+            scores[listed, self._labels.index(code)] = best[listed] + _LISTED
+        return scores
 
     def _certainties(self, batch: Context) -> Scores:
-        found = np.equal.outer(batch.evidence, self._labels).astype(np.float32) * 2
-        other = batch.is_word & ~batch.among("script", ["LATIN", "MODIFIER", "FEMININE", "MASCULINE", "?"])
-        for script, code in self._by_script.items():
-            has_script = batch.among("script", [script])
-            found[has_script, self._labels.index(code)] += 1
-            other &= ~has_script
-        found[other, self._labels.index(UNDETERMINED)] += 1
+        found = np.equal.outer(batch.evidence, self._labels).astype(np.float32) * 3
+        others = batch.is_word & ~_in_latin(batch)
         for code, listed in self._lexicon.listed(batch).items():
-            found[listed & ~batch.among("script", ["LATIN"]), self._labels.index(code)] += 1
+            found[listed & others, self._labels.index(code)] += 2
+        for script, code in self._by_script.items():
+            has_script = others & batch.among("script", [script])
+            found[has_script, self._labels.index(code)] += 1
+            others &= ~has_script
+        found[others, self._labels.index(UNDETERMINED)] += 1
         return found
+
+
+def _in_latin(batch: Context) -> Flags:
+    return batch.is_word & batch.among("script", _AS_LATIN)
+
+
+def _is_short(batch: Context) -> Flags:
+    """Abbreviations and single letters, which say little of their language."""
+    return np.asarray(batch.spelling["length"] < np.where(batch.has_dot, 5, 2))
+
+
+def _cyrillic_language(text: str) -> str:
+    counts = {code: sum(map(text.count, letters)) for code, letters in _TELLING_CYRILLIC.items()}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else UNDETERMINED
