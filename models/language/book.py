@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus_io.document import Document
-from corpus_io.tokens import Flags, Offsets, tokenise
+from corpus_io.tokens import Flags, Offsets
 from models.language.lexicon import LANGUAGES
 from models.language.spelling import Spellings
 from models.language.stream import Stream
@@ -21,7 +21,12 @@ class Book:
     """The tokens of the text as it was read: cuts that were made since must not change a result."""
 
     def __init__(self, document: Document, default_matrix: str) -> None:
-        self.starts, self.ends, self.is_word = tokenise(document.text)
+        # Two words touch only where one was cut.
+        whole = np.ones(len(document) + 1, np.bool_)
+        touching = document.starts[1:] == document.ends[:-1]
+        whole[1:-1] = ~(touching & document.is_word[1:] & document.is_word[:-1])
+        self.starts, self.ends = document.starts[whole[:-1]], document.ends[whole[1:]]
+        self.is_word = document.is_word[whole[:-1]]
         stream = Stream.of(document.text, self.starts, self.ends)
         self.words, self.types, self.gaps = stream.words, stream.types, stream.gaps
         self.spellings = Spellings.of(self.words)

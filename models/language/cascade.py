@@ -18,8 +18,6 @@ _MARGIN = 8  # and those that it sees
 _WALL = 4  # as wide as the widest dilation
 _REACH = 16  # no network sees farther
 _STRETCH = 2048  # tokens in one run, so that its arrays stay in the processor's cache
-# Training text has far more foreign words than books have.
-_SCALE, _BIAS = 1.0, -1.5
 
 
 def read_known_matrix(
@@ -28,18 +26,22 @@ def read_known_matrix(
     """Fill in the beliefs of the `chosen` tokens. The reader also visits those that are `wanted`."""
     used = np.zeros(len(book.words), np.bool_)
     used[book.types[chosen]] = True
-    rows, own = np.cumsum(used) - 1, LANGUAGES.index(matrix)
+    rows, own = np.cumsum(used, dtype=np.int32) - 1, LANGUAGES.index(matrix)
     encoded = model.encode(book.spellings[used], own)
 
     def run(network: Callable[[Floats, NDArray[Any]], Floats], vectors: Floats, tokens: Offsets) -> Floats:
-        walled, present = _with_walls(tokens, book.parts[tokens])
-        types, gaps = rows[book.types[walled]], np.where(present, book.gaps[walled], Gap.WALL)
+        jumps = (np.diff(tokens) != 1) | (np.diff(book.parts[tokens]) != 0)
+        walls = np.repeat(np.flatnonzero(jumps) + 1, _WALL)
+        types, gaps = (
+            np.insert(rows[book.types[tokens]], walls, 0),
+            np.insert(book.gaps[tokens], walls, Gap.WALL),
+        )
         results = []
-        for first in range(0, len(walled), _STRETCH):
+        for first in range(0, len(types), _STRETCH):
             seen = slice(max(first - _REACH, 0), first + _STRETCH + _REACH)
             result = network(vectors.take(types[seen], axis=0), gaps[seen])
             results.append(result[first - seen.start :][:_STRETCH])
-        return np.concatenate(results)[present]
+        return np.concatenate(results)[gaps != Gap.WALL]
 
     tokens = np.flatnonzero(chosen)
     odds = np.full(len(book), -np.inf, np.float32)
@@ -56,7 +58,7 @@ def read_known_matrix(
         logits[:, 1 + own] = -99
         odds[seen[trusted]] = logits[:, 0]
         beliefs.which[seen[trusted], : len(LANGUAGES)] = logits[:, 1:]
-    beliefs.odds[tokens] = _SCALE * odds[tokens] + _BIAS
+    beliefs.odds[tokens] = odds[tokens]
 
 
 def _around(book: Book, tokens: Offsets, distance: int) -> Flags:
@@ -66,9 +68,3 @@ def _around(book: Book, tokens: Offsets, distance: int) -> Flags:
     for step in range(-distance, distance + 1):
         near[np.clip(tokens + step, first, last)] = True
     return near
-
-
-def _with_walls(tokens: Offsets, parts: NDArray[Any]) -> tuple[Offsets, Flags]:
-    """The tokens with a wall at each jump and between parts, and which places hold real tokens."""
-    walls = np.repeat(np.flatnonzero((np.diff(tokens) != 1) | (np.diff(parts) != 0)) + 1, _WALL)
-    return np.insert(tokens, walls, tokens[0]), np.insert(np.ones(len(tokens), np.bool_), walls, False)

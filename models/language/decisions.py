@@ -26,8 +26,9 @@ def decide(book: Book, beliefs: Beliefs, passage_starts: Offsets) -> Runs:
         book.ends,
         0,
         confidence=np.where(book.is_word, sigmoid(-beliefs.odds), 1),
-        runner_up=beliefs.which.argmax(axis=1) + 1,
     )
+    runs.rows["runner_up"] = beliefs.which.argmax(axis=1)
+    runs.rows["runner_up"] += 1
     places = np.flatnonzero(beliefs.odds[book.word_tokens] > 0)
     if not len(places):
         return runs

@@ -12,7 +12,7 @@ from corpus_io.tokens import tokenise
 from models.language.book import Beliefs, Book, softmax
 from models.language.cascade import read_known_matrix
 from models.language.decisions import decide
-from models.language.evidence import Typography, weigh_book
+from models.language.evidence import weigh_book
 from models.language.lessons import Lessons
 from models.language.lexicon import LANGUAGES
 from models.language.model import shipped
@@ -20,6 +20,7 @@ from models.language.samples import SampledLanguages
 from models.language.scripts import GREEK, LATIN, languages_by_script, scripts_of, settle_scripts
 from models.language.spelling import Spellings
 from models.language.stream import Stream
+from models.language.typography import Typography
 
 __all__ = ["LANGUAGES", "detect_matrix", "predict", "word_scores"]
 
@@ -79,7 +80,7 @@ def _labels(document: Document, use_markup: bool) -> Runs:
     by_script_only = np.unique(by_script[by_script != ""]).tolist()
     beliefs = Beliefs.blank(len(book), [*by_script_only, *samples, *lessons.languages, *matrices])
     typography = Typography(document, book) if use_markup else None
-    wanted = lessons.wanted(book) | (typography.roman | typography.italic if typography else False)
+    wanted = lessons.wanted(book) | (typography.marked if typography else False)
     for matrix, chosen in matrices.items():
         if matrix in LANGUAGES:
             read_known_matrix(model, book, chosen, matrix, wanted, beliefs)
@@ -93,4 +94,5 @@ def _labels(document: Document, use_markup: bool) -> Runs:
             if samples or matrix not in LANGUAGES:
                 sampled.read(chosen, matrix, beliefs)
     lessons.teach(book, beliefs)
-    return decide(book, beliefs, document.starts[document.passage_bounds[:-1]])
+    runs = decide(book, beliefs, document.starts[document.passage_bounds[:-1]])
+    return typography.with_stems(runs, model) if typography else runs

@@ -1,6 +1,6 @@
 """All training text as one stream of numbered tokens."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
@@ -53,11 +53,11 @@ class Corpus:
     def _lemmas(self) -> tuple[NDArray[np.uint32], NDArray[np.int64]]:
         return np.unique(self.spellings.keys(), return_inverse=True)
 
-    def tokens(self, genre: Genre, matrix: int, without_fold: int = -1) -> NDArray[np.int64]:
+    def tokens(self, genre: Genre, matrix: int, folds: Container[int] = range(FOLDS)) -> NDArray[np.int64]:
         ranges = [
             np.arange(section.first, section.last)
             for section in self.sections
-            if (section.genre, section.matrix) == (genre, matrix) and section.fold != without_fold
+            if (section.genre, section.matrix) == (genre, matrix) and section.fold in folds
         ]
         return np.concatenate([np.arange(0), *ranges])
 
@@ -66,19 +66,18 @@ class Corpus:
         keys, lemmas = self._lemmas
         return np.bincount(lemmas[self.types[tokens]], minlength=len(keys))[lemmas]
 
-    def lexicon(self, without_fold: int = -1) -> Lexicon:
-        """Training looks a text up in a lexicon that has not seen it, as a user's book is looked up."""
+    def lexicon(self, folds: Container[int] = range(FOLDS)) -> Lexicon:
         keys, lemmas = self._lemmas
         counts = []
-        for tokens, least in self._sources(without_fold):
+        for tokens, least in self._sources(folds):
             types = self.types[tokens]
             numbers = np.bincount(lemmas[types[self.spellings.is_word[types]]], minlength=len(keys))
             counts.append((keys[numbers >= least], numbers[numbers >= least]))
         return Lexicon.of([*counts, *self.modern])
 
-    def _sources(self, without_fold: int) -> Iterator[tuple[NDArray[np.int64], int]]:
+    def _sources(self, folds: Container[int]) -> Iterator[tuple[NDArray[np.int64], int]]:
         for language in range(len(LANGUAGES)):
-            yield self.tokens(Genre.MONOLINGUAL, language, without_fold), 1
-        printed = self.tokens(Genre.PRINT, GERMAN, without_fold)
+            yield self.tokens(Genre.MONOLINGUAL, language, folds), 1
+        printed = self.tokens(Genre.PRINT, GERMAN, folds)
         yield printed[~self.roman[printed]], 2
         yield printed[self.roman[printed]], 1

@@ -1,129 +1,133 @@
-"""Pieces of one fold's text that can be set into another language."""
+"""Pieces of one language's text in one fold, to be set into another language."""
 
 from collections import defaultdict
-from enum import IntEnum
 from random import Random
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from models.language.lexicon import LANGUAGES
+from models.language.lexicon import LANGUAGES, MODERN, SOURCES
 from models.language.spelling import Shape
 from models.language.stream import Gap
 from models.training.language.corpus import GERMAN, Corpus, Genre
+from models.training.language.roles import Role
 
 Range = tuple[int, int]
 
-_FUNCTION_WORD = 4e-4  # share of a language's tokens
-_RARE_WORD = 3e-5
-_PAUSES = frozenset('.,;:!?…—–()"“”„«»/')
-_STOPS = frozenset(".!?…:—–-(\"“‘'„«»¿¡")
-
-
-class Role(IntEnum):
-    OTHER = 0
-    PAUSE = 1
-    FUNCTION = 2
-    CONTENT = 3
-    RARE = 4
-    NAME = 5
-
-
-def roles_of(corpus: Corpus) -> NDArray[np.uint8]:
-    """What each token does in its sentence, guessed from counts and capitals."""
-    spellings = corpus.spellings
-    pause, stop = (np.array([word in signs for word in corpus.words]) for signs in (_PAUSES, _STOPS))
-    roles = np.where(pause, Role.PAUSE, Role.OTHER).astype(np.uint8)[corpus.types]
-    for language in range(len(LANGUAGES)):
-        tokens = np.concatenate([corpus.tokens(genre, language) for genre in Genre])
-        tokens = tokens[spellings.is_word[corpus.types[tokens]]]
-        types = corpus.types[tokens]
-        share = corpus.frequencies(tokens)[types] / len(tokens)
-        lower = spellings.shapes[types] == Shape.LOWER
-        midway = ~stop[corpus.types[tokens - 1]] & (corpus.gaps[tokens] != Gap.LINE)
-        name = corpus.frequencies(tokens[~lower & midway]) > 5 * corpus.frequencies(tokens[lower])
-        short = spellings.lengths[types] < 3
-        roles[tokens] = np.select(
-            [
-                name[types] & ~lower & ~short & (language != GERMAN),
-                short | (share > _FUNCTION_WORD),
-                share < _RARE_WORD,
-            ],
-            [Role.NAME, Role.FUNCTION, Role.RARE],
-            Role.CONTENT,
-        )
-    return roles
-
 
 class Fragments:
-    def __init__(self, corpus: Corpus, roles: NDArray[np.uint8], fold: int) -> None:
-        self._roles = roles
-        self._words, self._clauses, self._short_clauses, self._names = ([], [], [], [])  # type: list[Any], list[Any], list[Any], list[Any]
-        for language in range(len(LANGUAGES)):
-            tokens = np.setdiff1d(
-                corpus.tokens(Genre.MONOLINGUAL, language),
-                corpus.tokens(Genre.MONOLINGUAL, language, fold),
-                True,
-            )
-            self._index(corpus, tokens, language)
-        self._attested = _attested(corpus, fold)
-
-    def _index(self, corpus: Corpus, tokens: NDArray[Any], language: int) -> None:
-        roles, types = self._roles[tokens], corpus.types[tokens]
-        # Damped by frequency: writers borrow particular words, not the commonest.
-        counts = corpus.frequencies(tokens)[types]
-        kept = (tokens * 0.6180339887 % 1) < counts**-0.4
+    def __init__(
+        self, corpus: Corpus, roles: NDArray[np.uint8], levels: NDArray[np.uint8], language: int, fold: int
+    ) -> None:
+        """`levels` is the lexicon's row for each type."""
+        self._corpus, self._roles = corpus, roles
+        tokens = corpus.tokens(Genre.MONOLINGUAL, language, [fold])
+        roles, types = roles[tokens], corpus.types[tokens]
+        # Thinned by frequency: writers borrow particular words, not the commonest.
+        kept = np.random.default_rng(fold).random(len(tokens)) < corpus.frequencies(tokens)[types] ** -0.4
         plain = (corpus.spellings.shapes[types] == Shape.LOWER) | (language == GERMAN)
-        self._words.append(tokens[np.isin(roles, (Role.CONTENT, Role.RARE)) & kept & plain])
-        pause, line = roles == Role.PAUSE, corpus.gaps[tokens] == Gap.LINE
-        line[1:] |= np.diff(tokens) > 1
-        clauses = _runs(tokens, ~pause, line)
-        clauses = clauses[self._roles[clauses[:, 0]] >= Role.FUNCTION]
-        self._clauses.append(clauses)
-        self._short_clauses.append(clauses[clauses[:, 1] - clauses[:, 0] <= 4])
-        name = roles == Role.NAME
-        capital = (corpus.spellings.shapes[types] == Shape.CAPITALISED) & (roles > Role.FUNCTION)
-        name |= capital & (np.roll(name, 1) | np.roll(name, -1)) & (language != GERMAN)
-        particle = (roles == Role.FUNCTION) & (corpus.spellings.lengths[types] <= 5)
-        after_name = particle & np.roll(name | capital & ~np.roll(pause, 1) & ~line, 1)
-        joined = after_name & np.roll(name, -1)
-        twice = after_name & np.roll(particle, -1) & np.roll(name, -2)
-        joined |= twice | np.roll(twice, 1)
-        joined &= LANGUAGES[language] not in ("de", "la")
-        names = _runs(tokens, name | joined | np.roll(joined, -1), line)
-        self._names.append(_distinct(corpus, names.tolist(), most=3))
+        self._words = tokens[np.isin(roles, (Role.CONTENT, Role.RARE)) & kept & plain]
+        self._loans = _loans(self._words, levels[corpus.types[self._words]], language)
+        line = (corpus.gaps[tokens] == Gap.LINE) | (np.diff(tokens, prepend=-1) > 1)
+        clauses = _runs(tokens, roles != Role.PAUSE, line)
+        self._clauses = clauses[self._roles[clauses[:, 0]] >= Role.FUNCTION]
+        self._short_clauses = self._clauses[self._clauses[:, 1] - self._clauses[:, 0] <= 4]
+        names = _runs(tokens, _in_names(corpus, roles, types, line, language), line)
+        self._names = _distinct(corpus, names.tolist(), most=3)
+        attested = (_attested(corpus, genre, language, fold) for genre in (Genre.PRINT, Genre.TAGGED))
+        self._attested = [pool for pool in attested if len(pool) > 10]
 
-    def word(self, language: int, random: Random) -> Range:
-        first = int(random.choice(self._words[language]))
+    def word(self, random: Random) -> Range:
+        """With the rest of its compound, if it has hyphens."""
+        first = int(random.choice(self._words))
+        last = first + 1
+        while self._is_hyphen(first - 1):
+            first -= 2
+        while self._is_hyphen(last):
+            last += 2
+        return first, last
+
+    def _is_hyphen(self, token: int) -> bool:
+        corpus = self._corpus
+        if corpus.words[corpus.types[token]] != "-" or corpus.gaps[token : token + 2].any():
+            return False
+        return bool(min(self._roles[token - 1], self._roles[token + 1]) >= Role.FUNCTION)
+
+    def loan(self, matrix: int, random: Random) -> Range | None:
+        if len(self._loans.get(matrix, ())) < 20:
+            return None
+        first = int(random.choice(self._loans[matrix]))
         return first, first + 1
 
-    def phrase(self, language: int, random: Random) -> Range:
+    def phrase(self, random: Random) -> Range:
         """A few words that end in a content word, as noun and prepositional phrases do."""
-        first, last = self.word(language, random)
+        first, last = self.word(random)
         for _ in range(random.choice((1, 1, 1, 2, 2, 3, 4))):
-            if self._roles[first - 1] == Role.PAUSE:
+            if first == 0 or self._roles[first - 1] == Role.PAUSE:
                 break
             first -= 1
         return first + int(self._roles[first] == Role.OTHER), last
 
-    def clauses(self, language: int, random: Random) -> Range:
+    def clauses(self, random: Random) -> Range:
         if random.random() < 0.45:
-            first, last = random.choice(self._short_clauses[language]).tolist()
+            first, last = random.choice(self._short_clauses).tolist()
             return first, last
-        clauses = self._clauses[language]
-        opening = random.randrange(len(clauses))
-        closing = min(opening + random.choice((0, 0, 0, 0, 0, 1, 1, 2, 5)), len(clauses) - 1)
-        first = int(clauses[opening, 0])
-        return first, min(int(clauses[closing, 1]), first + 100)
+        opening = random.randrange(len(self._clauses))
+        closing = min(opening + random.choice((0, 0, 0, 0, 0, 1, 1, 2, 5)), len(self._clauses) - 1)
+        first = int(self._clauses[opening, 0])
+        return first, min(int(self._clauses[closing, 1]), first + 100)
 
-    def name(self, language: int, random: Random) -> Range | None:
-        return random.choice(self._names[language]) if self._names[language] else None
+    def name(self, random: Random) -> Range | None:
+        return random.choice(self._names) if self._names else None
 
-    def attested(self, language: int, random: Random) -> Range | None:
+    def attested(self, random: Random) -> Range | None:
         """Something that a writer really set into another language."""
-        pools = [pool for pool in self._attested[language] if len(pool) > 10]
-        return random.choice(random.choice(pools)) if pools else None
+        return random.choice(random.choice(self._attested)) if self._attested else None
+
+
+def _loans(words: NDArray[Any], levels: NDArray[Any], language: int) -> dict[int, NDArray[Any]]:
+    """For each matrix, the words that it has borrowed by today but that its older literature lacks."""
+    if LANGUAGES[language] not in MODERN:
+        return {}
+    at_home = levels[:, SOURCES.index(f"modern {LANGUAGES[language]}")].astype(int)
+    loans = {}
+    for code in MODERN:
+        borrowed, matrix = levels[:, SOURCES.index(f"modern {code}")], LANGUAGES.index(code)
+        loans[matrix] = words[(borrowed > 1) & np.isin(at_home - borrowed, (1, 2)) & (levels[:, matrix] == 0)]
+    return loans
+
+
+def _in_names(
+    corpus: Corpus, roles: NDArray[Any], types: NDArray[Any], line: NDArray[Any], language: int
+) -> NDArray[Any]:
+    """Names with their titles and particles, such as `Piazza della Signoria`."""
+    name = roles == Role.NAME
+    capital = (corpus.spellings.shapes[types] == Shape.CAPITALISED) & (roles > Role.FUNCTION)
+    name |= capital & (np.roll(name, 1) | np.roll(name, -1))
+    if LANGUAGES[language] in ("de", "la"):  # there, what joins two names makes a phrase of them
+        return np.asarray(name)
+    particle = (roles == Role.FUNCTION) & (corpus.spellings.lengths[types] <= 5)
+    after_name = particle & np.roll(name | capital & ~np.roll(roles == Role.PAUSE, 1) & ~line, 1)
+    twice = after_name & np.roll(particle | (roles == Role.OTHER), -1) & np.roll(name, -2)
+    joined = (after_name & np.roll(name, -1)) | twice | np.roll(twice, 1)
+    return np.asarray(name | joined | np.roll(joined, -1))
+
+
+def _attested(corpus: Corpus, genre: Genre, language: int, fold: int) -> list[Range]:
+    found = []
+    is_word = corpus.spellings.is_word
+    for matrix in sorted(set(range(len(LANGUAGES))) - {language}):
+        tokens = corpus.tokens(genre, matrix, [fold])
+        tokens = tokens[is_word[corpus.types[tokens]]]
+        for first, last in _runs(
+            tokens, corpus.labels[tokens] == language, np.diff(tokens, prepend=0) > 4
+        ).tolist():
+            # German capitalises the nouns that it borrows; elsewhere they would pass for names.
+            has_lower = Shape.LOWER in corpus.spellings.shapes[corpus.types[first:last]]
+            if last - first <= 40 and (genre == Genre.TAGGED or has_lower):
+                found.append([first, last])
+    return _distinct(corpus, found, most=2)
 
 
 def _runs(tokens: NDArray[Any], inside: NDArray[np.bool_], cut_before: NDArray[np.bool_]) -> NDArray[Any]:
@@ -137,21 +141,3 @@ def _distinct(corpus: Corpus, ranges: list[list[int]], most: int) -> list[Range]
     for first, last in ranges:
         seen[corpus.types[first:last].tobytes()].append((first, last))
     return [found for same in seen.values() for found in same[:most]]
-
-
-def _attested(corpus: Corpus, fold: int) -> list[list[list[Range]]]:
-    """For each language, the spans of the prints and those of the tagged paragraphs."""
-    found: dict[tuple[int, int], list[list[int]]] = defaultdict(list)
-    for first, last, genre, matrix, own_fold in corpus.sections:
-        if own_fold == fold and genre != Genre.MONOLINGUAL:
-            tokens = first + np.flatnonzero(corpus.spellings.is_word[corpus.types[first:last]])
-            labels = corpus.labels[tokens]
-            for start, end in _runs(tokens, labels != matrix, labels != np.roll(labels, 1)).tolist():
-                # German capitalises the nouns that it borrows; elsewhere they would pass for names.
-                shapes = corpus.spellings.shapes[corpus.types[start:end]]
-                if end - start <= 40 and (genre == Genre.TAGGED or Shape.LOWER in shapes):
-                    found[int(corpus.labels[start]), genre].append([start, end])
-    return [
-        [_distinct(corpus, found[language, genre], most=2) for genre in (Genre.PRINT, Genre.TAGGED)]
-        for language in range(len(LANGUAGES))
-    ]
