@@ -1,6 +1,7 @@
 """A reading text, its tokens and their labels."""
 
 import copy
+import re
 from collections.abc import Iterator
 from enum import StrEnum
 from functools import cached_property
@@ -15,7 +16,21 @@ from corpus_io.runs import CELL, NO_LABEL, Origin, Runs, spread
 from corpus_io.source import Landmark, Source, Steps
 from corpus_io.tokens import Flags, Offsets, tokenise
 
+_CLINGING = re.compile(r"[\s\u0300-\u036f\u0591-\u05bd\u1dc0-\u1dff]*")
 _CELL_COLUMNS = CELL.names or ()
+
+
+def _inserted(column: NDArray[Any], places: NDArray[Any], values: NDArray[Any]) -> NDArray[Any]:
+    """As `np.insert` at sorted places, but by copying blocks, which is quick enough to do between frames."""
+    size = column.itemsize
+    old, new = column.view(np.uint8), np.ascontiguousarray(values, column.dtype).view(np.uint8)
+    edges = [0, *(places * size).tolist()]
+    parts = [
+        part
+        for number, (start, end) in enumerate(pairwise(edges))
+        for part in (old[start:end], new[number * size : (number + 1) * size])
+    ]
+    return np.concatenate([*parts, old[edges[-1] :]]).view(column.dtype)
 
 
 class Kind(StrEnum):
@@ -107,11 +122,14 @@ class Document:
         return [self.text[start:end] for start, end in bounds]
 
     def cuts_inside_tokens(self, offsets: ArrayLike) -> Offsets:
-        offsets = np.asarray(offsets, np.int64)
+        """Those that would split a token. None parts a mark from its letter, or leaves a token of space."""
+        cuts = self._inside_tokens(np.asarray(offsets, np.int64))
+        moved = [match.end() for cut in cuts.tolist() if (match := _CLINGING.match(self.text, cut))]
+        return np.unique(self._inside_tokens(np.array(moved, np.int64)))
+
+    def _inside_tokens(self, offsets: Offsets) -> Offsets:
         holders = np.searchsorted(self.starts, offsets) - 1
-        return np.unique(
-            offsets[(holders >= 0) & (offsets < self.ends[holders])] if len(self) else offsets[:0]
-        )
+        return offsets[(holders >= 0) & (offsets < self.ends[holders])] if len(self) else offsets[:0]
 
     def cut(self, offsets: ArrayLike) -> None:
         """Split tokens at these offsets. Both halves keep the labels."""
@@ -119,15 +137,15 @@ class Document:
         if not len(cuts):
             return
         places = np.searchsorted(self.starts, cuts)
-        self.starts = np.insert(self.starts, places, cuts)
-        self.ends = np.insert(self.ends, places - 1, cuts)
-        self.is_word = np.insert(self.is_word, places, self.is_word[places - 1])
+        self.starts = _inserted(self.starts, places, cuts)
+        self.ends = _inserted(self.ends, places - 1, cuts)
+        self.is_word = _inserted(self.is_word, places, self.is_word[places - 1])
         for name, layer in self.layers.items():
             halves = layer.cells[places - 1]
             halves["begins"] = False
             if name == LAYOUT:
                 halves["label"][layer.has(PASSAGE_KINDS, places - 1)] = 0
-            layer.cells = np.insert(layer.cells, places, halves)
+            layer.cells = _inserted(layer.cells, places, halves)
         self._forget_passages()
 
     def join(self, cuts: Offsets) -> None:

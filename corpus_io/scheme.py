@@ -18,8 +18,8 @@ from corpus_io.runs import NO_LABEL
 
 FORMAT = 1
 BUNDLED = resources.FOLDER / "schemes"
-# Paul Tol's and Okabe and Ito's colours, which stay apart for colour-blind readers.
-SPARE_COLOURS = ("#0072b2", "#d55e00", "#009e73", "#aa4499", "#e69f00", "#56b4e9", "#882255", "#999933")
+# From Paul Tol's and Okabe and Ito's sets, which stay apart for colour-blind readers.
+SPARE_COLOURS = ("#66ccee", "#ee6677", "#228833", "#332288", "#ccbb44", "#882255", "#0072b2", "#d55e00")
 _SINGLE_KEYS = [*string.ascii_uppercase, *"1234567890"]
 _KEYS = [*_SINGLE_KEYS, *(f"Space, {key}" for key in _SINGLE_KEYS)]
 
@@ -62,7 +62,7 @@ class Scheme:
             label,
             title=label.title or (name_of(label.name) if label.layer == LANGUAGE else label.name),
             key=next((key for key in wishes if key in _KEYS and key not in taken), ""),
-            colour=label.colour or SPARE_COLOURS[len(peers) % len(SPARE_COLOURS)],
+            colour=label.colour or min(SPARE_COLOURS, key=[peer.colour for peer in peers].count),
             tei=label.tei or (label.name if label.layer == STRUCTURE else ""),
         )
 

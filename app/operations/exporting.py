@@ -10,6 +10,7 @@ from corpus_io.corrections import layers_of
 from corpus_io.document import Document, Kind
 from corpus_io.errors import file_error, naming_file
 from corpus_io.layer import BLANK_CELL
+from corpus_io.readers import read_source
 from corpus_io.runs import Origin
 from corpus_io.tei.origins import side_file
 from corpus_io.writers.conll import write_conll
@@ -66,14 +67,33 @@ def _without_predictions(document: Document) -> Document:
     return reviewed
 
 
+def _is_as_read(document: Document) -> bool:
+    fresh = read_source(document.source.unread())
+    layers = {*document.layers, *fresh.layers}
+    return not document.settings.get("header") and all(
+        list(document.spans(layer)) == list(fresh.spans(layer)) for layer in layers
+    )
+
+
+def _dictionary_tei(document: Document, chosen: Format) -> Export:
+    from corpus_io.dictionary.lex0 import write_lex0
+    from corpus_io.dictionary.p5 import write_p5
+
+    if chosen == Format.LEX0:
+        return Export(write_lex0(document))
+    if not document.source.markup:
+        return Export(write_p5(document))
+    if _is_as_read(document):
+        return Export(document.source.data)
+    anew = "The entries are encoded anew from their labels. The source's other markup is not in the export."
+    return Export(write_p5(document), notices=[anew])
+
+
 def render(document: Document, options: ExportOptions) -> Export:
     if options.reviewed_only:
         document = _without_predictions(document)
     if options.format in (Format.TEI, Format.LEX0) and document.kind == Kind.DICTIONARY:
-        from corpus_io.dictionary.lex0 import write_lex0
-        from corpus_io.dictionary.p5 import write_p5
-
-        return Export(write_lex0(document) if options.format == Format.LEX0 else write_p5(document))
+        return _dictionary_tei(document, options.format)
     if options.format == Format.LEX0:
         raise file_error(
             document.source.path, "was read as a book, but Lex-0 is for dictionaries (--as dictionary)."

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from corpus_io.dictionary.vocabulary import GROUPING
 from corpus_io.document import Document, Kind
 from corpus_io.layer import LANGUAGE, STRUCTURE
 from corpus_io.runs import Origin, Runs
@@ -46,7 +47,7 @@ def tag_document(document: Document, *, use_markup: bool = True) -> None:
 
 
 def forget_labels(document: Document) -> None:
-    for layer in (LANGUAGE, STRUCTURE):
+    for layer in (LANGUAGE, STRUCTURE, GROUPING):
         document.layers.pop(layer, None)
 
 

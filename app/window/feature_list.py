@@ -2,6 +2,7 @@
 
 from app.window import analysis, corpus, emending, facsimile, review, team
 from app.window.feature import Feature
+from app.window.features.checking import Checking
 from app.window.features.dictionaries import Dictionaries
 from app.window.features.exporting import Exporting
 from app.window.features.files import Files
@@ -10,12 +11,15 @@ from app.window.features.help import Help
 from app.window.features.labelling import Labelling
 from app.window.features.moving import Moving
 from app.window.features.predicting import Predicting
+from app.window.features.previewing import Previewing
 from app.window.features.saving import Saving
+from app.window.features.teaching import Teaching
 from app.window.features.viewing import Viewing
 from app.window.main_window import MainWindow
 
 FEATURES: tuple[type[Feature], ...] = (
-    *(Files, Exporting, Saving, Labelling, Moving, Finding, Dictionaries, Predicting, Viewing),
+    *(Files, Exporting, Saving, Labelling, Moving, Finding, Dictionaries, Checking),
+    *(Predicting, Teaching, Viewing, Previewing),
     *(*emending.FEATURES, *review.FEATURES, *corpus.FEATURES, *team.FEATURES),
     *(*analysis.FEATURES, *facsimile.FEATURES, Help),
 )

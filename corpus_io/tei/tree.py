@@ -146,23 +146,25 @@ class _Builder:
         return 1
 
     def refuse_runaway_entities(self) -> None:
-        sizes: dict[str, int] = {}
+        measured: dict[str, tuple[int, int]] = {}
 
-        def expanded_size(text: str, depth: int) -> int:
-            if depth > limits.ENTITY_DEPTH:
-                raise self.error(f"entities are nested more than {limits.ENTITY_DEPTH} deep, or in a circle")
-            total = 0
+        def size_and_depth(text: str, level: int) -> tuple[int, int]:
+            size = depth = 0
             for name, count in Counter(_REFERENCE.findall(text)).items():
-                if name in self.entities and name not in sizes:
-                    # Each reference and tag costs far more to parse than a character does.
+                if name in self.entities and name not in measured and level <= limits.ENTITY_DEPTH:
                     value = self.entities[name]
-                    cost = len(value) + 20 * sum(map(value.count, "&<\n"))
-                    sizes[name] = cost + expanded_size(value, depth + 1)
-                total += count * sizes.get(name, 0)
-            return total
+                    inner_size, inner_depth = size_and_depth(value, level + 1)
+                    # Each reference and tag costs far more to parse than a character does.
+                    own_size = len(value) + 20 * sum(map(value.count, "&<\n"))
+                    measured[name] = own_size + inner_size, inner_depth + 1
+                entity_size, entity_depth = measured.get(name, (0, 0))
+                size, depth = size + count * entity_size, max(depth, entity_depth)
+            if level + depth > limits.ENTITY_DEPTH:
+                raise self.error(f"entities are nested more than {limits.ENTITY_DEPTH} deep, or in a circle")
+            return size, depth
 
         whole = self.data.decode(self.encoding, "replace") if self.entities else ""
-        if expanded_size(whole, 0) > limits.ENTITY_CHARACTERS:
+        if size_and_depth(whole, 0)[0] > limits.ENTITY_CHARACTERS:
             raise self.error(f"its entities expand to more than {limits.ENTITY_CHARACTERS:,} characters")
 
 

@@ -78,7 +78,7 @@ class Labelling(Feature):
             name = NO_LABEL
         self.editor.apply(corrections.label(self.document, layer, *self.editor.selection, name))
 
-    def _choose_language(self, title: str) -> str | None:
+    def choose_language(self, title: str) -> str | None:
         def typed(text: str) -> Choice[str] | None:
             return (
                 Choice(f"The language with the code “{text}”", "", canonical(text)) if is_code(text) else None
@@ -90,11 +90,11 @@ class Labelling(Feature):
         ).choose()
 
     def _label_other_language(self) -> None:
-        if code := self._choose_language("Language of the selection"):
+        if code := self.choose_language("Language of the selection"):
             self._label(LANGUAGE, code)
 
     def _choose_matrix(self) -> None:
-        if code := self._choose_language("Main language of the book"):
+        if code := self.choose_language("Main language of the book"):
             self.editor.change_settings("Change the main language", chosen_matrix=code)
 
     def _require_labels(self, first: int, last: int) -> None:

@@ -31,7 +31,7 @@ class Viewing(Feature):
         self.tabs = QTabWidget(documentMode=True)
         for places in (self.contents, self.page_list):
             self.tabs.addTab(places, places.accessibleName())
-            places.chosen.connect(self._go_to)
+            places.chosen.connect(self.go_to)
         self.legend = Legend()
         self.legend.chosen.connect(lambda label: window.run(label_command(label)))
         self.docks = {
@@ -183,7 +183,7 @@ class Viewing(Feature):
         for places in (self.contents, self.page_list):
             places.follow(int(self.document.starts[self.editor.token]))
 
-    def _go_to(self, offset: int) -> None:
+    def go_to(self, offset: int) -> None:
         self.editor.move_to(self.document.token_at(offset))
         self.view.setFocus()
 

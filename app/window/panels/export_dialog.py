@@ -60,6 +60,9 @@ class ExportDialog(QDialog):
         form.addRow(label, file_row)
         for widget in (self.state, self.reviewed_only, self.on_elements):
             form.addRow("", widget)
+        if document.kind == Kind.DICTIONARY and not (document.settings.get("header") or {}).get("licence"):
+            advice = "The export will state no licence. Give one in Dictionary > Header of the export."
+            form.addRow("", plain_label(advice, faint=True))
         form.addRow(dialog_buttons(self, "Export"))
         self.format.currentIndexChanged.connect(self._suggest_name)
         browse.clicked.connect(self._browse)

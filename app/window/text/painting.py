@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from app.operations.navigation import PUNCTUATION
 from app.window.editor import Editor
 from app.window.text.block import Block, Box
 from app.window.text.typography import Typography
@@ -16,7 +17,6 @@ from corpus_io.layer import LANGUAGE, LAYOUT, STRUCTURE, Layout
 from corpus_io.runs import Origin, Span
 
 DOUBTFUL_BELOW = 0.7
-_SELF_EVIDENT = "pc"  # punctuation needs no name, and there is no room for one
 
 
 class _Look(NamedTuple):
@@ -90,7 +90,7 @@ class BlockPainter:
         if self.editor.is_dictionary:
             structure = list(self._spans(STRUCTURE))
             self._underline(STRUCTURE, structure)
-            self._name(STRUCTURE, [each for each in structure if each[0].label != _SELF_EVIDENT], below=True)
+            self._name(STRUCTURE, [each for each in structure if each[0].label != PUNCTUATION], below=True)
             self._name(LANGUAGE, self._changes_of_language(), below=False)
             self._dim_left_out()
         else:

@@ -1,18 +1,25 @@
 """Fonts and distances for one size of text."""
 
-from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication
+import re
+
+from PySide6.QtGui import QFont, QFontDatabase, QFontMetricsF, QGuiApplication, QRawFont
 
 # Best first. These have long s, superscript e and polytonic Greek.
 _SERIF_FAMILIES = (
     *("Junicode", "Junicode Two Beta", "Gentium Plus", "Noto Serif", "Palatino Linotype", "Palatino"),
     *("Cambria", "Times New Roman", "Noto Serif Hebrew", "DejaVu Serif"),
 )
+_CYRILLIC = re.compile("[\u0400-\u04ff]")
 _LINE_LENGTH = 36  # in ems: about 80 letters
 
 
-def reading_font(size: int) -> QFont:
+def reading_font(size: int, sample: str = "") -> QFont:
+    """A family that has the sample's script comes first: accents sit badly on borrowed letters."""
+    families = [family for family in _SERIF_FAMILIES if QFontDatabase.hasFamily(family)]
+    if len(_CYRILLIC.findall(sample)) > len(sample) / 10:
+        families.sort(key=lambda name: not QRawFont.fromFont(QFont(name)).supportsCharacter(ord("ж")))
     font = QFont()
-    font.setFamilies([family for family in _SERIF_FAMILIES if QFontDatabase.hasFamily(family)] or ["serif"])
+    font.setFamilies(families or ["serif"])
     font.setStyleHint(QFont.StyleHint.Serif)
     font.setPixelSize(size)
     return font
@@ -21,9 +28,9 @@ def reading_font(size: int) -> QFont:
 class Typography:
     """Each line has room for its labels whether it has any or not, so labels never move the text."""
 
-    def __init__(self, size: int, width: int, *, two_layers: bool, keep_lines: bool) -> None:
+    def __init__(self, size: int, width: int, sample: str, *, two_layers: bool, keep_lines: bool) -> None:
         self.size, self.keep_lines = size, keep_lines
-        self.font = reading_font(size)
+        self.font = reading_font(size, sample)
         self.caption_font = QGuiApplication.font()
         self.caption_font.setPixelSize(max(round(size * 0.53), 8))
         self.caption_metrics = QFontMetricsF(self.caption_font)

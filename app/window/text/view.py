@@ -54,9 +54,11 @@ class TextView(QAbstractScrollArea):
         self.relayout()
 
     def relayout(self) -> None:
+        text = self.editor.document.text
         self.typography = Typography(
             self.text_size,
             self.viewport().width(),
+            text[:: len(text) // 2_000 + 1],
             two_layers=self.editor.is_dictionary,
             keep_lines=self.keep_lines,
         )
