@@ -67,5 +67,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except UserError as error:
         print(f"antiqua: {error}", file=sys.stderr)
         return 1
+    except BrokenPipeError:  # whoever read the results has stopped
+        return 1
+    except Exception as error:
+        from app.operations import log
+
+        print(f"antiqua: {log.unexpected(error)}", file=sys.stderr)
+        return 70
     except KeyboardInterrupt:
         return 130

@@ -4,12 +4,15 @@ import signal
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from types import TracebackType
 
 from PySide6.QtGui import QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
+from app.operations import log
 from app.window.feature_list import new_window
+from app.window.main_window import MainWindow
 
 
 def create_application() -> QApplication:
@@ -23,9 +26,17 @@ def create_application() -> QApplication:
     return application
 
 
+def report_unexpected(_kind: type[BaseException], error: BaseException, _trace: TracebackType | None) -> None:
+    message = log.unexpected(error)
+    for window in QApplication.topLevelWidgets():
+        if isinstance(window, MainWindow):
+            window.notices.show_notice(message)
+
+
 def run(paths: Sequence[Path]) -> int:
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # every edit is saved already
     application = create_application()
+    sys.excepthook = report_unexpected
     window = new_window()
     window.show()
     window.open_paths(list(paths))

@@ -16,6 +16,7 @@ from corpus_io.scheme import Label, scheme_of
 class Editor(QObject):
     edited = Signal(object)  # the Edit, also for undo; None when the document has been replaced
     changed = Signal()  # after any edit or prediction
+    predicted = Signal(str)  # the layer
     scheme_changed = Signal()
     moved = Signal()
 
@@ -121,6 +122,8 @@ class Editor(QObject):
         else:
             apply_prediction(self.document, prediction)
         self._refresh_scheme()
+        if isinstance(prediction, Runs):
+            self.predicted.emit(prediction.layer)
         self.changed.emit()
 
     def _frozen_range(self) -> tuple[int, int]:

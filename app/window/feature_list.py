@@ -2,6 +2,7 @@
 
 from app.window import analysis, corpus, emending, facsimile, review, team
 from app.window.feature import Feature
+from app.window.features.backing_up import BackingUp
 from app.window.features.checking import Checking
 from app.window.features.dictionaries import Dictionaries
 from app.window.features.exporting import Exporting
@@ -18,7 +19,7 @@ from app.window.features.viewing import Viewing
 from app.window.main_window import MainWindow
 
 FEATURES: tuple[type[Feature], ...] = (
-    *(Files, Exporting, Saving, Labelling, Moving, Finding, Dictionaries, Checking),
+    *(Files, Exporting, Saving, BackingUp, Labelling, Moving, Finding, Dictionaries, Checking),
     *(Predicting, Teaching, Viewing, Previewing),
     *(*emending.FEATURES, *review.FEATURES, *corpus.FEATURES, *team.FEATURES),
     *(*analysis.FEATURES, *facsimile.FEATURES, Help),

@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QSettings
 
-from app.operations.folders import config_folder
+from corpus_io.folders import config_folder
 
 DEFAULTS: dict[str, Any] = {"theme": "system", "text_size": 20, "recent": [], "keys": {}}
 

@@ -1,6 +1,5 @@
 """Long work away from the window's thread, with progress and a way to cancel."""
 
-import logging
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from app.operations import log
 from app.operations.worker import Crashed, Finished, Worker
 from app.window.panels.notices import Notices
 from app.window.panels.status import Status
@@ -33,6 +33,7 @@ def _call(_memory: dict[str, Any], function: Callable[..., Any], *arguments: Any
 class Tasks(QObject):
     """`on_result` runs in the window's thread, and never after a cancel."""
 
+    refused = Signal(object)  # the UserError of work in a thread, for those who know a remedy
     _delivered = Signal(object, object)
 
     def __init__(
@@ -56,10 +57,9 @@ class Tasks(QObject):
             try:
                 results = [work(), Finished()]
             except UserError as error:
-                results = [Finished(str(error))]
+                results = [error]
             except Exception as error:
-                logging.exception(title)
-                results = [Finished(f"{title} failed ({type(error).__name__}). Your work is safe.")]
+                results = [Finished(log.unexpected(error))]
             with suppress(RuntimeError):  # the window has been closed
                 for result in results:
                     self._delivered.emit(task, result)
@@ -89,6 +89,10 @@ class Tasks(QObject):
             return
         if isinstance(result, Progress):
             self._status.show_progress(task, result, lambda: self._end(task))
+        elif isinstance(result, UserError):
+            self._end(task)
+            self._notices.show_notice(str(result))
+            self.refused.emit(result)
         elif isinstance(result, Finished | Crashed):
             self._end(task)
             report_ending(self._notices, result)
@@ -110,9 +114,8 @@ def report_ending(
     notices: Notices, ending: Finished | Crashed, *actions: tuple[str, Callable[[], object]]
 ) -> None:
     if isinstance(ending, Crashed):
-        logging.error("the worker ended with code %s", ending.exit_code)
-        notices.show_notice(CRASH_MESSAGE, *actions)
+        notices.show_notice(log.noted(CRASH_MESSAGE, f"exit code {ending.exit_code}"), *actions)
     elif ending.error:
-        if ending.details:
-            logging.error(ending.details)
-        notices.show_notice(ending.error, *actions)
+        notices.show_notice(
+            log.noted(ending.error, ending.details) if ending.details else ending.error, *actions
+        )

@@ -41,7 +41,12 @@ _CAUSES = {
 
 
 class DamagedProject(UserError):
-    pass
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.path = path
+
+    def __str__(self) -> str:
+        return f"{self.path}: is damaged, or is not an Antiqua project."
 
 
 class Database:
@@ -66,7 +71,7 @@ class Database:
 
     def _check_format(self) -> None:
         if self.connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
-            raise DamagedProject(f"{self.path}: is damaged, or is not an Antiqua project.")
+            raise DamagedProject(self.path)
         if self.connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
             raise file_error(self.path, "was saved by a newer Antiqua. Update to open it; it is untouched.")
 
@@ -77,7 +82,7 @@ class Database:
         except sqlite3.Error as error:
             code = getattr(error, "sqlite_errorcode", 0) & 0xFF
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-                raise DamagedProject(f"{self.path}: is damaged, or is not an Antiqua project.") from error
+                raise DamagedProject(self.path) from error
             raise file_error(self.path, f"cannot be used: {_CAUSES.get(code, error)}") from error
 
     def rows(self, query: str, *parameters: object) -> list[sqlite3.Row]:

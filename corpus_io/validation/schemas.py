@@ -6,12 +6,12 @@ import urllib.request
 from pathlib import Path
 from typing import NamedTuple
 
-import platformdirs
 from lxml import etree
 
 import resources
 from corpus_io.atomic import write_atomically
 from corpus_io.errors import file_error, naming_file
+from corpus_io.folders import data_folder
 from corpus_io.validation.relax_ng import NAMESPACE
 
 _LARGEST = 20_000_000  # bytes
@@ -42,7 +42,7 @@ def schema_for(xml: bytes) -> Schema:
 
 
 def user_folder() -> Path:
-    return platformdirs.user_data_path("Antiqua", appauthor=False) / "schemas"
+    return data_folder() / "schemas"
 
 
 def find_schema(schema: Schema, folder: Path | None = None) -> Path | None:

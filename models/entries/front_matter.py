@@ -10,6 +10,7 @@ from models.entries.lines import Lines
 
 _FEWEST_ENTRIES = 8
 _COULD_START = 0.05
+_LONGEST_TITLE = 3  # lines
 _LONG_ENTRY = 100  # lines
 
 
@@ -37,4 +38,12 @@ def front_matter(lines: Lines, keys: NDArray[np.str_], beliefs: Beliefs) -> int:
         could_start = beliefs.start[earlier] > _COULD_START or (is_letter and lines.blanks[earlier] > 0)
         if not is_title and (earlier == 0 or (could_start and line - earlier <= _LONG_ENTRY)):
             line = earlier
-    return line
+    return max(line, _title_lines(lines, keys, starts))
+
+
+def _title_lines(lines: Lines, keys: NDArray[np.str_], starts: NDArray[np.int64]) -> int:
+    """A title may begin with the first letter. Then only its blank line and its order give it away."""
+    set_off = np.flatnonzero(lines.blanks[1:]) + 1
+    if not len(set_off) or 20 * len(set_off) > len(starts) or set_off[0] > _LONGEST_TITLE:
+        return 0
+    return int(set_off[0]) if keys[0] > keys[set_off[0]] else 0

@@ -62,7 +62,7 @@ def test_each_text_of_a_corpus_has_its_own_matrix():
     assert spans_of(document) == []
 
 
-TEXT = "Er grüßte höflich, sagte « à la bonne heure » und ging.\nDann läutete die Glocke.\n\nÜber Nacht fror es.\n"
+TEXT = "Er grüßte höflich, sagte « à la bonne heure » und ging.\nDann läutete es.\n\nÜber Nacht fror es.\n"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])

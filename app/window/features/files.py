@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 import resources
-from app.operations.folders import data_folder
 from app.operations.session import Session
 from app.window.commands import Command
 from app.window.editor import Editor
@@ -16,6 +15,7 @@ from app.window.feature import Feature, always
 from app.window.main_window import MainWindow
 from app.window.panels.welcome import Welcome
 from corpus_io.errors import naming_file
+from corpus_io.folders import data_folder
 
 SAMPLE_BOOK = "sample-book.xml"
 SAMPLE_DICTIONARY = "sample-dictionary.txt"

@@ -28,6 +28,9 @@ def label_command(label: Label) -> str:
 
 
 class Labelling(Feature):
+    # While a feature leads the user through the text, this confirms and goes on in its order.
+    guide: Callable[[], None] | None = None
+
     def commands(self) -> Iterable[Command]:
         command = self.command
         yield command("undo", "Undo", "Edit", lambda: self._travel("Undid", self.editor.session.undo))
@@ -97,7 +100,7 @@ class Labelling(Feature):
         if code := self.choose_language("Main language of the book"):
             self.editor.change_settings("Change the main language", chosen_matrix=code)
 
-    def _require_labels(self, first: int, last: int) -> None:
+    def require_labels(self, first: int, last: int) -> None:
         origins = self.document.layer(layers_of(self.document)[0]).origin[first:last]
         if (
             self.window.status.is_busy
@@ -106,7 +109,7 @@ class Labelling(Feature):
             raise UserError("This passage has not been labelled yet. One moment.")
 
     def _confirm(self) -> None:
-        self._confirm_entry() if self.editor.is_dictionary else self._confirm_span()
+        (self.guide or (self._confirm_entry if self.editor.is_dictionary else self._confirm_span))()
 
     def _confirm_span(self) -> None:
         """Confirms what is selected, which is what the user has seen, and the span around it."""
@@ -121,7 +124,7 @@ class Labelling(Feature):
 
     def _confirm_passage(self) -> None:
         first, last = self.editor.passage
-        self._require_labels(first, last)
+        self.require_labels(first, last)
         self.editor.apply(corrections.confirm_passage(self.document, first, last))
         self._go_to_unreviewed_span(last - 1)
 
@@ -138,7 +141,7 @@ class Labelling(Feature):
 
     def _confirm_entry(self) -> None:
         first, last = self.editor.passage
-        self._require_labels(first, last)
+        self.require_labels(first, last)
         self.editor.apply(corrections.confirm_passage(self.document, first, last))
         find = partial(navigation.next_unconfirmed_entry, self.document)
         if not (entry := find(last - 1) or find(-1)):

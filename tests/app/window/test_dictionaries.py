@@ -68,8 +68,8 @@ def labelled(start, tmp_path):
     """An invented dictionary that has predictions already."""
     guess = 'resp="antiqua:predicted" cert="0.80"'
     body = "".join(
-        f"<entry><form><orth {guess}>{word}</orth></form> '
-        f'<def {guess}>ein Ding</def> <ref {guess}>{other}</ref></entry>"
+        f"<entry><form><orth {guess}>{word}</orth></form> <def {guess}>ein Ding</def> "
+        f"<ref {guess}>{other}</ref></entry>"
         for word, other in (("Abend", "Acker"), ("Acker", "Nirgends"))
     )
     (tmp_path / "d.xml").write_text(

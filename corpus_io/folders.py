@@ -14,6 +14,10 @@ def config_folder() -> Path:
     return _own("config") or platformdirs.user_config_path("antiqua", appauthor=False)
 
 
+def cache_folder() -> Path:
+    return _own("cache") or platformdirs.user_cache_path("antiqua", appauthor=False)
+
+
 def _own(name: str) -> Path | None:
     home = os.environ.get("ANTIQUA_HOME")
     return Path(home, name) if home else None
