@@ -32,10 +32,11 @@ class Adapted(Learnt):
     """The base's labels are features of the new model, and the two are averaged.
 
     Where the base gives some label, the new model's share grows with the number of whole entries in which
-    it has seen the base give that label. It is a half at `patience` entries.
+    it has seen the base give that label. It is a half at `patience` entries, or at two in which
+    the label was overruled throughout.
     """
 
-    def __init__(self, model: Model, base: Tagger, patience: float) -> None:
+    def __init__(self, model: Model, base: Tagger, patience: int) -> None:
         super().__init__(model, base)
         self._patience = patience
         self._base_language = lru_cache(maxsize=1)(base.language)
@@ -60,8 +61,12 @@ class Adapted(Learnt):
         labels, guessed = batch.taught(layer)[0], guess.names
         taught = ~batch.is_sign & (labels != NO_LABEL)
         checked = taught & whole_entries(batch, layer)
-        pairs = set(zip(batch.entry[checked].tolist(), guessed[checked].tolist(), strict=True))
-        self._checked[layer].update(label for _, label in pairs)
+        seen, upheld = (
+            set(zip(batch.entry[chosen].tolist(), guessed[chosen].tolist(), strict=True))
+            for chosen in (checked, checked & (labels == guessed))
+        )
+        for entry, label in seen:
+            self._checked[layer][label] += 1 if (entry, label) in upheld else max(self._patience // 2, 1)
         # A word that was corrected on its own, such as an abbreviation, is likely to be the same elsewhere.
         is_alone = batch.at(labels, batch.previous_word, NO_LABEL) != labels
         is_alone &= batch.at(labels, batch.next_word, NO_LABEL) != labels

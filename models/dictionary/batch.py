@@ -69,7 +69,7 @@ def spaced_out(entries: Offsets, tokens: int) -> Offsets:
     """Entries from all over the book, with about so many tokens in all."""
     lengths = np.diff(entries).ravel()
     order = np.random.default_rng(0).permutation(len(entries))
-    return entries[np.sort(order[np.cumsum(lengths[order]) - lengths[order] < tokens])]
+    return np.asarray(entries[np.sort(order[np.cumsum(lengths[order]) - lengths[order] < tokens])])
 
 
 class Batch:
@@ -139,7 +139,7 @@ class Batch:
 
     def count(self, flags: Flags) -> Offsets:
         """How many flagged tokens of its entry stand before each token."""
-        seen = np.cumsum(flags) - flags
+        seen = np.cumsum(flags, dtype=np.int64) - flags
         return np.asarray(seen - seen[self.first])
 
     def taught(self, layer: str) -> tuple[NDArray[np.str_], Flags]:

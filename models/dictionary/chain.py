@@ -1,7 +1,9 @@
 """A linear-chain CRF. python-crfsuite trains it; numpy applies it, to many entries at once."""
 
+import re
 import tempfile
 from collections.abc import Mapping
+from contextlib import chdir, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -20,6 +22,8 @@ Scores = NDArray[np.float32]  # a row a token, a column a state or a label
 # Longer sequences are cut, which bounds the steps that run one after another.
 _LONGEST = 1000
 _LEAST_LOG = -30
+# The decimal sign is that of the C locale, which Qt sets to the user's.
+_WEIGHT = re.compile(r"(\d+) --> (\d+): (-?\d+[.,]\d+)")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,31 +50,39 @@ def train_chain(
     features: Column, states: Offsets, opens: Flags, size: int, algorithm: str, settings: Mapping[str, Any]
 ) -> Chain:
     """`states` are numbers below `size`, and `opens` flags the first token of each sequence."""
-    used, numbers = np.unique(features.T, return_inverse=True)
-    present = features.T != ABSENT
-    attributes = np.array([b"%d" % number for number in range(len(used))], object)[numbers[present]].tolist()
+    is_used = np.zeros(1 << FEATURE_BITS, np.bool_)
+    is_used[features] = True
+    used, present = np.flatnonzero(is_used).astype(np.uint32), features.T != ABSENT
+    numbers = np.cumsum(is_used, dtype=np.int32)[features.T[present]] - 1
+    attributes = np.array([b"%d" % number for number in range(len(used))], object)[numbers].tolist()
     items = [attributes[first:last] for first, last in pairwise([0, *present.sum(1).cumsum().tolist()])]
     names = list(map(str, states.tolist()))
     trainer = pycrfsuite.Trainer(algorithm, dict(settings), verbose=False)
     for first, last in pairwise([*np.flatnonzero(opens).tolist(), len(opens)]):
         trainer.append(items[first:last], names[first:last])
+    transitions, _, weights = _trained(trainer).partition("STATE_FEATURES")
+    dense = _dense(weights, len(used), size)
+    useful = dense.any(axis=1)
+    return Chain(used[useful], dense[useful], _dense(transitions, size, size))
+
+
+def _trained(trainer: Any) -> str:
+    """crfsuite gives out its weights only as text, and only through files."""
     with tempfile.TemporaryDirectory() as folder:
-        path = str(Path(folder) / "chain")
-        trainer.train(path)
-        with pycrfsuite.Tagger().open(path) as tagger:
-            learnt = tagger.info()
-    weights, transitions = (
-        _dense(learnt.state_features, len(used), size),
-        _dense(learnt.transitions, size, size),
-    )
-    useful = weights.any(axis=1)
-    return Chain(used[useful], weights[useful], transitions)
+        model, dump = Path(folder) / "model", Path(folder) / "dump"
+        # On Windows it cannot open a path with an accent, as in many users' home folders.
+        with nullcontext() if folder.isascii() else chdir(folder):
+            trainer.train(str(model) if folder.isascii() else model.name)
+        data = model.read_bytes()
+        with pycrfsuite.Tagger().open_inmemory(data) as tagger:
+            tagger.dump(str(dump))
+        return dump.read_text("ascii")
 
 
-def _dense(weights: Mapping[tuple[str, str], float], rows: int, columns: int) -> Scores:
+def _dense(dump: str, rows: int, columns: int) -> Scores:
     matrix = np.zeros((rows, columns), np.float32)
-    for (row, column), weight in weights.items():
-        matrix[int(row), int(column)] = weight
+    for row, column, weight in _WEIGHT.findall(dump):
+        matrix[int(row), int(column)] = float(weight.replace(",", "."))
     return matrix
 
 
@@ -107,7 +119,7 @@ def marginals(
             message /= message.sum(axis=1, keepdims=True)
             incoming[tokens] = message
             belief = message * potentials[tokens]
-        return incoming
+        return np.asarray(incoming)
 
     beliefs = potentials * messages(firsts, 1, steps) * messages(firsts + lengths - 1, -1, steps.T)
     return np.asarray(beliefs / beliefs.sum(axis=1, keepdims=True), np.float32)

@@ -30,7 +30,7 @@ class Sequences(NamedTuple):
 
     @property
     def opens(self) -> Flags:
-        return np.diff(self.sequence, prepend=-1) != 0
+        return np.asarray(np.diff(self.sequence, prepend=-1) != 0)
 
     def where(self, chosen: Flags) -> "Sequences":
         return Sequences(self.features[:, chosen], self.sequence[chosen], self.labels[chosen])
@@ -41,10 +41,16 @@ class Labeller:
     labels: tuple[str, ...]
     chain: Chain
 
-    def marginals(self, tokens: Sequences, best_path: bool = False) -> Marginals:
-        """Labels that the tokens have already are kept, and guide their neighbours."""
+    def marginals(
+        self, tokens: Sequences, best_path: bool = False, leanings: NDArray[Any] | float = 0
+    ) -> Marginals:
+        """Labels that the tokens have already are kept, and guide their neighbours.
+
+        `leanings` are added to the scores.
+        """
         scale = _BEST_PATH_SCALE if best_path else 1
         scores = self.chain.scores(tokens.features) * scale
+        scores += leanings
         known = np.flatnonzero(tokens.labels != NO_LABEL)
         scores[known] += _RULED_OUT * np.not_equal.outer(tokens.labels[known], self.labels)
         return Marginals(

@@ -127,7 +127,7 @@ class Learnt:
         for batch, columns in zip(batches, features, strict=True):
             labels, linked = batch.taught(layer)[0], self._linked(batch)
             # A gap of words breaks the chain, for what stood in it is unknown.
-            sequence = np.cumsum(batch.opens | ~batch.is_sign & (labels == NO_LABEL))
+            sequence = np.cumsum(batch.opens | ~batch.is_sign & (labels == NO_LABEL), dtype=np.int64)
             examples.append(Sequences(feature_matrix(columns, linked), sequence[linked], labels[linked]))
         self._train(layer, examples)
 
@@ -139,7 +139,11 @@ class Learnt:
 
 def _signs(batch: Context, language: Marginals, structure: Column, states: NDArray[np.str_]) -> Sequences:
     features = feature_matrix(joint_features(batch, language.column, structure), batch.is_sign)
-    return Sequences(features, np.cumsum(batch.opens | ~batch.is_sign)[batch.is_sign], states[batch.is_sign])
+    return Sequences(
+        features,
+        np.cumsum(batch.opens | ~batch.is_sign, dtype=np.int64)[batch.is_sign],
+        states[batch.is_sign],
+    )
 
 
 def _joints(batch: Context, language: Marginals, structure: Column, states: NDArray[np.str_]) -> Sequences:

@@ -19,7 +19,7 @@ _MARGINS = (0.7, 2.0, 4.0, 8.0)
 
 
 def _size(counts: NDArray[Any]) -> Column:
-    return 1 + np.log2(np.maximum(counts, 0) + 1).astype(np.uint32)
+    return np.asarray(1 + np.log2(np.maximum(counts, 0) + 1), np.uint32)
 
 
 def _word(batch: Context, lexicon: Lexicon) -> Features:

@@ -106,6 +106,7 @@ def _endings(batch: Context, headwords: Flags, grammar: Flags) -> Flags:
     follows = batch.count(batch.is_word & ~fits & ~headwords) == 0
     before_grammar = batch.at(grammar, batch.next(batch.is_word & ~fits), False)
     before_grammar &= Stretches(batch, batch.opens).total(fits & follows) <= _LONGEST_REFERENCE
+    before_grammar &= batch.count(batch.signs(",")) > 0
     is_brief = (batch.spelling["length"] <= 3) & (batch.clauses.total(batch.is_word) == 1)
     is_brief |= batch.shifted(batch.signs("-") & batch.spaced, -1, False) & ~batch.spaced
     all_brief = batch.count(fits & ~is_brief) == 0

@@ -33,14 +33,14 @@ def spellings(strings: Sequence[str]) -> NDArray[Any]:
 
 def bare(word: str) -> str:
     """Without case or accents, which headwords often have and the same words elsewhere lack."""
-    lower = fold(word).lower()
+    lower = (fold(word) or word).lower()
     if lower.isascii():
         return lower
     return "".join(c for c in unicodedata.normalize("NFD", lower) if not unicodedata.combining(c)) or lower
 
 
 @lru_cache(maxsize=2**12)
-def script_of(character: str) -> str:
+def _script_of(character: str) -> str:
     """Such as LATIN, GREEK or CYRILLIC; empty for what is no letter."""
     return unicodedata.name(character, "?").split()[0] if character.isalpha() else ""
 
@@ -61,17 +61,10 @@ def _spelling(string: str) -> bytes:
     accents = len(unicodedata.normalize("NFD", lower)) > len(plain)
     padded = f"_{lower}_"
     trigraphs = [hashed(padded[i : i + 3]) for i in range(min(len(lower), TRIGRAPHS))]
+    # By the middle letter: OCR now and then opens a Latin word with a Cyrillic one.
+    script = _script_of(plain[len(plain) // 2] if plain.isalpha() else plain[0])
     row = [
-        *map(
-            hashed,
-            (
-                token,
-                lower,
-                plain,
-                _shape(token),
-                script_of(plain[len(plain) // 2] if plain.isalpha() else plain[0]),
-            ),
-        ),
+        *map(hashed, (token, lower, plain, _shape(token), script)),
         1 + accents,
         len(plain),
         1 + (token == lower),

@@ -25,6 +25,9 @@ from resources import FOLDER
 SHIPPED = FOLDER / "models" / "starter.npz"
 _SAMPLE_TOKENS = 12_000
 _RULE_SHARE = 0.8
+# In log odds. The CRF has learnt other dictionaries' habits, which the plain reading holds in check.
+_RULE_WEIGHT, _PLAIN_READING_WEIGHT = 5, 1.5
+_BY_RULE_ONLY = ("pos", "xr", "num", "infl")
 # What stands in for a label of the general scheme that another scheme lacks.
 _NEAREST = {
     "def": ("hint", "cittrans"),
@@ -48,11 +51,9 @@ def shipped_labeller() -> Labeller:
 
 
 class Starter:
-    def __init__(
-        self, book: Book, lexicon: Lexicon, scheme: Scheme | None = None, labeller: Labeller | None = None
-    ) -> None:
+    def __init__(self, book: Book, lexicon: Lexicon, scheme: Scheme | None = None) -> None:
         """With no scheme of the user's, the general labels and any languages are given."""
-        self._book, self._lexicon, self._labeller = book, lexicon, labeller
+        self._book, self._lexicon = book, lexicon
         self._allowed = [label.name for label in scheme.of_layer(LANGUAGE)] if scheme else []
         self._names = _names_in(
             scheme if scheme and scheme.of_layer(STRUCTURE) else bundled_scheme("general")
@@ -70,12 +71,18 @@ class Starter:
         return self._languages(batch)
 
     def structure(self, batch: Context, language: Marginals) -> Marginals:
-        words = ~batch.is_sign
-        labeller = self._labeller or shipped_labeller()
+        labeller, words, rule = shipped_labeller(), ~batch.is_sign, rule_labels(batch)
+        is_foreign = language.best != batch.at(language.best, batch.headword)
+        plain_reading = np.select([batch.round_bracket >= 0, is_foreign], ["hint", "cittrans"], "def")
+        leanings = np.where(
+            rule[:, None] > 0,
+            _RULE_WEIGHT * np.equal.outer(RULE_LABELS, labeller.labels)[rule],
+            _PLAIN_READING_WEIGHT * np.equal.outer(plain_reading, labeller.labels)
+            - 2 * _RULE_WEIGHT * np.isin(labeller.labels, _BY_RULE_ONLY),
+        )
         features = feature_matrix(starter_features(batch, language.column), words)
-        found = labeller.marginals(Sequences(features, batch.entry[words], np.full(words.sum(), NO_LABEL)))
-        guess = found.spread(words)
-        rule = rule_labels(batch)
+        tokens = Sequences(features, batch.entry[words], np.full(words.sum(), NO_LABEL))
+        guess = labeller.marginals(tokens, leanings=leanings[words]).spread(words)
         ruled = Marginals(RULE_LABELS[1:], np.eye(len(RULE_LABELS), dtype=np.float32)[rule, 1:])
         return guess.mixed(ruled, _RULE_SHARE * (rule > 0)).renamed(self._names)
 

@@ -38,6 +38,7 @@ _LISTED = 6.0
 _UNKNOWN = -5.0  # a language that the user has named and the bundled tagger lacks
 _STAY, _STAY_IN_CLAUSE = 0.7, 3.0
 
+_WORD, _HEADWORD, _SHORT = range(3)  # each kind of word has a prior of its own
 _USUAL_SHARE = 0.1
 _LEAST_KNOWN = 0.25  # of the words given a language, the share that the bundled lexicon must have in it
 _TRIGRAPH_SLOTS = 1 << 15
@@ -59,7 +60,7 @@ class StarterLanguages:
             code for code in named if code not in (*LANGUAGES, *self._by_script.values(), UNDETERMINED)
         ]
         self._floor = np.where(np.isin(self._labels, unknown), _UNKNOWN, -_CERTAIN / 2)
-        self._priors = np.zeros((2, len(self._labels)), np.float32)  # for other words, and for headwords
+        self._priors = np.zeros((3, len(self._labels)), np.float32)
         self._trigraphs = np.zeros((_TRIGRAPH_SLOTS, len(self._labels)), np.float32)
         if _in_latin(sample).any():
             self._learn_shares(sample, self(sample))
@@ -72,14 +73,15 @@ class StarterLanguages:
 
     def _learn_shares(self, sample: Context, found: Marginals) -> None:
         words = _in_latin(sample) & ~_is_short(sample)
-        for kind, chosen in enumerate((words, words & (sample.index == sample.headword))):
+        headwords = words & (sample.index == sample.headword)
+        for kind, chosen in ((_WORD, words), (_HEADWORD, headwords), (_SHORT, words)):
             if chosen.any():
                 shares = found.values[chosen].mean(axis=0)
-                usual = shares.max() if kind else _USUAL_SHARE
-                self._priors[kind] = (1 + kind) * np.log((shares / usual).clip(0.02, 1))
+                usual, weight = (_USUAL_SHARE, 1) if kind == _WORD else (shares.max(), 2)
+                self._priors[kind] = weight * np.log((shares / usual).clip(0.02, 1))
 
     def _find_unknown(self, sample: Context, code: str) -> None:
-        """A language that the bundled tagger lacks is taken for others, whose lexicons then lack its words."""
+        """A language that the bundled tagger lacks is taken for others, whose lexicons lack its words."""
         words = np.flatnonzero(_in_latin(sample) & (sample.spelling["length"] > 4))
         keys = Spellings.of([sample.strings[token] for token in words.tolist()]).keys()
         is_known, given = shipped().lexicon.look_up(keys) > 0, self(sample).names[words]
@@ -104,13 +106,12 @@ class StarterLanguages:
 
     def __call__(self, batch: Context) -> Marginals:
         linked, in_latin = ~batch.is_sign, _in_latin(batch)
-        scores = self._spelling_scores(batch) * (in_latin / (1 + 3 * _is_short(batch)))[:, None]
-        is_headword = (batch.index == batch.headword).astype(np.int64)
+        scores = self._spelling_scores(batch)
+        scores *= (in_latin / (1 + 3 * _is_short(batch)))[:, None]
+        kinds = np.select([batch.index == batch.headword, _is_short(batch)], [_HEADWORD, _SHORT], _WORD)
         # The prior is paid once a clause, however long that is.
         clauses = Stretches(batch, batch.clauses.opens | batch.script_runs.opens)
-        scores += (
-            self._priors[is_headword] * (in_latin / np.sqrt(clauses.total(in_latin).clip(min=1)))[:, None]
-        )
+        scores += self._priors[kinds] * (in_latin / np.sqrt(clauses.total(in_latin).clip(min=1)))[:, None]
         scores += _CERTAIN * self._certainties(batch)
         cohesion = _STAY_IN_CLAUSE * (np.diff(clauses.first[linked], prepend=-1) == 0)
         opens = np.diff(batch.entry[linked], prepend=-1) != 0
@@ -149,7 +150,8 @@ def _in_latin(batch: Context) -> Flags:
 
 def _is_short(batch: Context) -> Flags:
     """Abbreviations and single letters, which say little of their language."""
-    return np.asarray(batch.spelling["length"] < np.where(batch.has_dot, 5, 2))
+    is_shortened = batch.has_dot | batch.shifted(batch.is_number, 1, False)
+    return np.asarray(batch.spelling["length"] < np.where(is_shortened, 5, 2))
 
 
 def _cyrillic_language(text: str) -> str:

@@ -27,8 +27,8 @@ _BATCH = 15_000
 # While someone waits, a whole marked-up edition is learnt from a sample of so many tokens.
 _MOST_TOKENS = 60_000
 _ENTRIES_TO_DROP_STARTER = 40
-_PATIENCE_WITH_STARTER = 1.0
-_PATIENCE_WITH_MODEL = 10.0
+_PATIENCE_WITH_STARTER = 1
+_PATIENCE_WITH_MODEL = 20
 
 
 def train(documents: Sequence[Document], recipe: str = "quick", unlabelled: Sequence[Document] = ()) -> Model:
@@ -69,8 +69,9 @@ def predict(document: Document, *, focus: int = 0, model: Model | None = None) -
 def tagger_for(document: Document, book: Book, model: Model | None = None) -> Tagger:
     """The starter or the model, together with what the document's own labels teach."""
     starter = Starter.of(document, book, Lexicon(word_lists=word_lists_of([document])))
-    base: Tagger = Learnt(model, starter) if model else starter
     batch = Context(book, _lessons(book))
+    # Its guesses on corrected entries must be its own, or they would seem never to be wrong.
+    base: Tagger = Learnt(model, starter, use_known=False) if model else starter
     if not len(batch):
         return base
     own = untrained(str(document.settings.get("recipe") or RECIPES[0]), [document])
