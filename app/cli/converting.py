@@ -5,10 +5,11 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from app.operations.batch import Conversion, convert_all, targets_in
+from app.operations import batch
 from app.operations.exporting import ExportOptions, Format, format_for
+from app.operations.opening import corpus_books
 from corpus_io.document import Kind
-from corpus_io.errors import naming_file
+from corpus_io.errors import file_error
 from corpus_io.languages import canonical, is_code
 
 
@@ -33,27 +34,40 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace, **prediction: Any) -> int:
     inputs, output = arguments.inputs, Path(arguments.output)
-    to_folder = (
-        len(inputs) > 1 or inputs[0].is_dir() or output.is_dir() or arguments.output.endswith(("/", "\\"))
-    )
+    has_corpus = any(map(corpus_books, inputs))
+    if has_corpus and not output.is_dir() and output.suffix.lower() in (each.suffix for each in Format):
+        raise file_error(output, "is the name of a file, but a corpus is written to a folder.")
+    is_many = has_corpus or len(inputs) > 1 or inputs[0].is_dir()
+    to_folder = is_many or output.is_dir() or arguments.output.endswith(("/", "\\"))
     chosen = Format(arguments.format) if arguments.format else Format.TEI if to_folder else format_for(output)
-    targets = targets_in(output, inputs, chosen.suffix) if to_folder else {inputs[0]: output}
-    for folder in {target.parent for target in targets.values()} if to_folder else ():
-        with naming_file(folder, "created"):
-            folder.mkdir(parents=True, exist_ok=True)
-    conversion = Conversion(
+    jobs = batch.jobs_for(output, inputs, chosen.suffix) if to_folder else [batch.Job(inputs[0], output)]
+    if to_folder:
+        batch.create_folders(jobs)
+    conversion = batch.Conversion(
         ExportOptions(chosen, arguments.reviewed_only, arguments.on_elements),
         kind=arguments.kind and Kind(arguments.kind),
         matrix=arguments.matrix,
         overwrite_source=arguments.overwrite_source,
+        resume=is_many,
         **prediction,
     )
-    failures = 0
-    for done, (source, notices, error) in enumerate(convert_all(targets, conversion, arguments.jobs), 1):
-        failures += bool(error)
-        lines = [f"antiqua: {error}"] if error else [f"{source}: {notice}" for notice in notices]
-        for line in lines + ([f"[{done}/{len(targets)}] {source}"] if to_folder and not error else []):
-            print(line, file=sys.stderr)
-    if failures and len(targets) > 1:
-        print(f"antiqua: {failures} of {len(targets)} files could not be written", file=sys.stderr)
+    outcomes = []
+    for outcome in batch.convert_all(jobs, conversion, arguments.jobs):
+        outcomes.append(outcome)
+        _report(outcome, f"[{len(outcomes)}/{len(jobs)}]" if to_folder else "")
+    if has_corpus:
+        batch.write_span_table(output, outcomes)
+    failures = sum(bool(outcome.error) for outcome in outcomes)
+    if failures and len(jobs) > 1:
+        print(f"antiqua: {failures} of {len(jobs)} files could not be written", file=sys.stderr)
     return int(failures > 0)
+
+
+def _report(outcome: batch.Outcome, progress: str) -> None:
+    lines = [f"{outcome.source}: {notice}" for notice in outcome.notices]
+    if outcome.error:
+        lines.append(f"antiqua: {outcome.error}")
+    elif progress:
+        lines.append(f"{progress} {outcome.source}{' (done earlier)' * outcome.was_done}")
+    for line in lines:
+        print(line, file=sys.stderr)

@@ -1,14 +1,19 @@
-"""Find the project that belongs to a file."""
+"""Find the project that belongs to a file or a folder."""
 
+import hashlib
 import os
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from app.operations.folders import data_folder
 from corpus_io.atomic import write_atomically
 from corpus_io.errors import UserError
+from corpus_io.folders import data_folder
+from corpus_io.project.shelf import Shelf, is_corpus
 from corpus_io.project.store import SUFFIX, Project
 from corpus_io.source import Source
+
+CORPUS_NAME = f"corpus{SUFFIX}"
 
 
 def place_beside(source: Path) -> Path:
@@ -22,22 +27,68 @@ def _bookmark(digest: str) -> Path:
 
 def remember(source: Source, project: Path) -> None:
     """So that the project is found when it lies elsewhere, or when the source is moved."""
+    _set_bookmark(source.digest, project)
+
+
+def remember_corpus(folder: Path, project: Path) -> None:
+    if project != folder / CORPUS_NAME:
+        _set_bookmark(_folder_key(folder), project)
+
+
+def _folder_key(folder: Path) -> str:
+    return hashlib.sha256(os.fsencode(folder)).hexdigest()
+
+
+def _set_bookmark(key: str, project: Path) -> None:
     with suppress(OSError, UserError):  # only a convenience
-        _bookmark(source.digest).parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(_bookmark(source.digest), os.fsencode(project.absolute()))
+        _bookmark(key).parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(_bookmark(key), os.fsencode(project.absolute()))
+
+
+def _bookmarked(key: str) -> list[Path]:
+    with suppress(OSError):
+        return [Path(os.fsdecode(_bookmark(key).read_bytes()))]
+    return []
 
 
 def _holds_only(path: Path, digest: str) -> bool:
     with suppress(UserError), closing(Project(path)) as project:
-        return [book.digest for book in project.books()] == [digest]
+        return not is_corpus(project) and [book.digest for book in project.books()] == [digest]
     return False
 
 
-def project_for(source: Source) -> Path | None:
+def project_for(path: Path, digest: str, candidates: Sequence[Path] | None = None) -> Path | None:
     """The project beside the file, whatever it holds, or else one made from the same content."""
-    if place_beside(source.path).exists():
-        return place_beside(source.path)
-    candidates = sorted(source.path.parent.glob(f"*{SUFFIX}"))
-    with suppress(OSError):
-        candidates.insert(0, Path(os.fsdecode(_bookmark(source.digest).read_bytes())))
-    return next((path for path in candidates if _holds_only(path, source.digest)), None)
+    if place_beside(path).exists():
+        return place_beside(path)
+    if candidates is None:
+        candidates = sorted(path.parent.glob(f"*{SUFFIX}"))
+    return next((each for each in (*_bookmarked(digest), *candidates) if _holds_only(each, digest)), None)
+
+
+def corpus_for(folder: Path) -> Path | None:
+    """The folder's own project, under its usual name or another."""
+    if (folder / CORPUS_NAME).exists():
+        return folder / CORPUS_NAME
+    for path in (*_bookmarked(_folder_key(folder)), *sorted(folder.glob(f"*{SUFFIX}"))):
+        if path.parent != folder or not path.with_suffix("").exists():
+            with suppress(UserError), closing(Project(path)) as project:
+                if is_corpus(project) and Shelf(project).folder == folder:
+                    return path
+    return None
+
+
+def corpus_holding(path: Path) -> tuple[Path, int] | None:
+    """The corpus that a file or a subfolder is part of, and its first book there."""
+    path = Path(os.path.normpath(path.absolute()))
+    for folder in reversed(path.parents):
+        with suppress(OSError, UserError):
+            usual = (
+                (folder / CORPUS_NAME).exists() or _bookmarked(_folder_key(folder)) or folder == path.parent
+            )
+            if usual and (found := corpus_for(folder)):
+                with closing(Project(found)) as project:
+                    inside = [book.id for book in project.books() if book.path.is_relative_to(path)]
+                if inside:
+                    return found, inside[0]
+    return None

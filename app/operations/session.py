@@ -1,19 +1,25 @@
 """An open document: its edits, their saving, and undo."""
 
 import getpass
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from app.operations import locating
+from app.operations.corpus.corpus import Corpus
+from app.operations.corpus.finding import open_corpus
+from app.operations.corpus.indexing import store_open_book
 from app.operations.opening import is_project, open_project, settle_kind
+from app.operations.predictions import predictions_of
 from corpus_io import readers
-from corpus_io.document import Document, Kind
+from corpus_io.document import Document
 from corpus_io.edit import Edit
-from corpus_io.errors import UserError
-from corpus_io.layer import LAYOUT
+from corpus_io.errors import UserError, file_error
+from corpus_io.project.database import DamagedProject
+from corpus_io.project.shelf import Shelf
 from corpus_io.project.store import FIRST_BOOK, ChangedElsewhere, Project
 from corpus_io.runs import Origin, Runs
 
@@ -33,6 +39,7 @@ class Session:
     def __init__(self, document: Document, project: Project | None = None, book: int = FIRST_BOOK) -> None:
         self.document = settle_kind(document)
         self.project, self.book = project, book
+        self.corpus: Corpus | None = None  # where the project holds a whole folder
         self.position = project.position(book) if project else 0
         self.author = login_name()
         self.unsaved: list[Edit] = []
@@ -40,10 +47,12 @@ class Session:
         self.listeners: list[Callable[[Edit | None], None]] = []
 
     @classmethod
-    def open(cls, path: Path) -> "Session":
-        """Resumes the file's project, if it has one."""
+    def open(cls, path: Path, place: Path | None = None) -> "Session":
+        """Resumes the project of a file or a folder, if it has one. `place` is for a folder's new project."""
+        if found := open_corpus(path, place):
+            return cls._first_readable(*found)
         source = None if is_project(path) else readers.load(path)
-        project_path = locating.project_for(source) if source else path
+        project_path = locating.project_for(path, source.digest) if source else path
         if source and not project_path:
             return cls(readers.read_source(source))
         project = open_project(project_path or path)
@@ -63,10 +72,57 @@ class Session:
                 )
         return session
 
+    @classmethod
+    def in_corpus(cls, corpus: Corpus, book: int) -> "Session":
+        project = open_project(corpus.path)
+        try:
+            session = cls(project.document(book), project, book)
+        except BaseException:
+            project.close()
+            raise
+        session.corpus = corpus
+        with suppress(UserError):  # only a convenience
+            Shelf(project).set_last_book(book)
+        return session
+
+    @classmethod
+    def _first_readable(cls, corpus: Corpus, wanted: int) -> "Session":
+        for book in sorted(corpus.books, key=lambda book: book != wanted):
+            try:
+                session = cls.in_corpus(corpus, book)
+            except DamagedProject:
+                raise
+            except UserError as error:
+                corpus.problems[book] = str(error)
+            else:
+                session.notices += corpus.notices
+                return session
+        causes = [*corpus.problems.values(), *corpus.notices]
+        raise file_error(corpus.folder, " ".join(["holds no book that can be read.", *causes[:1]]))
+
     def apply(self, edit: Edit) -> None:
         """Change the document at once. `save` follows, so that a slow disk never delays the screen."""
         self.unsaved.append(edit)
         self._show(edit)
+
+    def apply_across(
+        self, name: str, edits: Mapping[int, Edit], also: Callable[[Project, int], None]
+    ) -> None:
+        """One step for many books, saved at once. `also` is given the step, within its transaction."""
+        self.save()
+        if project := self.project:
+            with self._revising(project):
+                also(project, project.record(name, self.author, edits))
+            self._show(edits.get(self.book, Edit(name)))
+
+    @contextmanager
+    def _revising(self, project: Project) -> Iterator[None]:
+        try:
+            with project.revising():
+                yield
+        except ChangedElsewhere as error:
+            self.reread()
+            raise UserError("Another window has edited this project. Its edits are shown now.") from error
 
     def _show(self, edit: Edit) -> None:
         if edit.settings_after.keys() & REREADING_SETTINGS:
@@ -101,9 +157,11 @@ class Session:
             self._record_unsaved()
         except ChangedElsewhere:
             self.project = self.project or open_project(locating.place_beside(self.document.source.path))
-            if self.project.books()[self.book - FIRST_BOOK].digest != self.document.source.digest:
+            if (self.book, self.document.source.digest) not in [
+                (b.id, b.digest) for b in self.project.books()
+            ]:
                 self.project.close()
-                self.project = None
+                self.project, self.corpus = None, None
                 raise
             self.reread()
             self._record_unsaved()
@@ -118,6 +176,7 @@ class Session:
 
     def _create_project(self, path: Path) -> Project:
         self.project, self.book = Project.create(path, self.document.source), FIRST_BOOK
+        self.corpus = None
         locating.remember(self.document.source, path)
         return self.project
 
@@ -155,14 +214,14 @@ class Session:
         step = self.project and (self.project.next_undo() if back else self.project.next_redo())
         if not self.project or not step:
             raise UserError(f"There is nothing to {'undo' if back else 'redo'}.")
-        try:
+        with self._revising(self.project):
             self.project.set_undone(step, back)
-        except ChangedElsewhere as error:
-            self.reread()
-            raise UserError("Another window has edited this project. Its edits are shown now.") from error
         edit = step.edits.get(self.book, Edit(step.name))
         edit = edit.reversed() if back else edit
         self._show(edit)
+        if self.corpus and (others := [book for book in step.edits if book != self.book]):
+            lone = len(step.edits) == 1 and self.corpus.facts.get(others[0])
+            return replace(edit, name=f"{edit.name}, in {lone.title if lone else f'{len(step.edits)} books'}")
         return edit
 
     def save_position(self) -> None:
@@ -170,23 +229,20 @@ class Session:
             with suppress(UserError):  # the next edit reports a failing disk
                 self.project.store_position(self.book, self.position)
 
+    def store_state(self) -> None:
+        """Put the predictions into the project, and the book into its corpus's index, as they are now."""
+        if not (project := self.project):
+            return
+        matrix = str(self.document.settings.get("matrix") or "")
+        with suppress(UserError), project.database.transaction():  # all of this can be made again
+            if not project.is_changed_elsewhere:
+                predictions = predictions_of(self.document, project.predictions(self.book))
+                project.store_predictions(self.book, predictions, matrix)
+                if self.corpus and not self.unsaved:
+                    store_open_book(project, self.book, self.document)
+
     def close(self) -> None:
         self.save_position()
+        self.store_state()
         if self.project:
-            layers = [
-                name
-                for name in self.document.layers
-                if name != LAYOUT or self.document.kind == Kind.DICTIONARY
-            ]
-            with suppress(UserError):  # predictions can be made again
-                self.project.store_predictions(
-                    self.book, [self._rounded_predictions(name) for name in layers]
-                )
             self.project.close()
-
-    def _rounded_predictions(self, name: str) -> Runs:
-        """Rounding lets long stretches of plain text become one row."""
-        layer = self.document.layer(name)
-        layer.confidence[:] = layer.confidence.round(2)
-        layer.runner_up[(layer.confidence == 1) & (layer.label == 0)] = -1
-        return self._snapshot(name, Origin.PREDICTED)

@@ -1,0 +1,1 @@
+"""A folder of books as one project: its index, the concordance, bulk changes and export."""
