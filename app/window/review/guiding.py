@@ -1,0 +1,95 @@
+"""Lead the user from stretch to stretch: Enter confirms the one that is marked, and goes on."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import QColor, QPen, QPolygonF
+
+from app.window.editor import Editor
+from app.window.feature import Feature
+from app.window.features.labelling import Labelling
+from app.window.main_window import MainWindow
+from app.window.panels.plain import plain_label
+from app.window.text.painting import BlockPainter
+from corpus_io import corrections
+from corpus_io.corrections import Range
+
+_NEAR = 15  # tokens: from further away she may not see the stretch, so Enter leaves it alone
+_BRACKET = 5  # pixels
+
+
+class Guiding(Feature):
+    def __init__(self, window: MainWindow) -> None:
+        super().__init__(window)
+        self.go_on: Callable[[], None] | None = None
+        self.stretch: tuple[int, int] | None = None  # characters
+        self.banner = plain_label()
+        self.banner.setContentsMargins(12, 6, 12, 6)
+        self.banner.hide()
+        window.column.insertWidget(1, self.banner)
+
+    def opened(self, editor: Editor) -> None:
+        self.view.underlays.append(self._paint)
+
+    def closing(self) -> None:
+        self.stop()
+
+    def lead(self, go_on: Callable[[], None], instructions: str) -> None:
+        self.go_on = go_on
+        self.window.feature(Labelling).guide = self._confirm
+        self.banner.setText(instructions)
+        self.banner.show()
+
+    def stop(self) -> None:
+        self.go_on = self.window.feature(Labelling).guide = None
+        self.banner.hide()
+        self.mark(None)
+
+    def mark(self, stretch: tuple[int, int] | None) -> None:
+        self.stretch = stretch
+        self.view.viewport().update()
+
+    def _seen(self) -> Range | None:
+        """The marked stretch if the user is at it, and otherwise what Enter usually confirms."""
+        editor, (first, last) = self.editor, self.editor.selection
+        if self.stretch:
+            marked = self.document.token_range(*self.stretch)
+            if first < marked[1] + _NEAR and marked[0] - _NEAR < last:
+                return marked
+        if editor.is_dictionary:
+            return editor.passage
+        return editor.span or ((first, last) if last - first > 1 else None)
+
+    def _confirm(self) -> None:
+        if seen := self._seen():
+            self.window.feature(Labelling).require_labels(*seen)
+            if self.editor.is_dictionary:
+                self.editor.apply(corrections.confirm_passage(self.document, *seen))
+            else:
+                self.editor.apply(corrections.confirm(self.document, self.editor.layer, *seen))
+        if self.go_on:
+            self.go_on()
+
+    def _paint(self, block: BlockPainter) -> None:
+        """A shade, between brackets for those who cannot make it out."""
+        if not self.stretch or not (boxes := block.boxes(*self.stretch)):
+            return
+        painter, shade = block.painter, QColor(block.theme.ink)
+        painter.setPen(QPen(shade, 2))
+        shade.setAlphaF(0.09)
+        rectangles = [block.rectangle(box).adjusted(-2, -3, 2, 3) for box in boxes]
+        for rectangle in rectangles:
+            painter.fillRect(rectangle, shade)
+        ends = (
+            (self.stretch[0] >= block.start, rectangles[0].topLeft(), rectangles[0].bottomLeft(), _BRACKET),
+            (
+                self.stretch[1] <= block.end,
+                rectangles[-1].topRight(),
+                rectangles[-1].bottomRight(),
+                -_BRACKET,
+            ),
+        )
+        for is_here, top, bottom, inwards in ends:
+            if is_here:
+                arm = QPointF(inwards, 0)
+                painter.drawPolyline(QPolygonF([top + arm, top, bottom, bottom + arm]))

@@ -1,0 +1,1 @@
+"""What to check next, and how much is still wrong."""
