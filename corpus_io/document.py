@@ -104,11 +104,11 @@ class Document:
 
     def token_at(self, offset: int) -> int:
         """The token that holds an offset, or else the next, or else the last."""
-        return min(int(np.searchsorted(self.ends, offset, "right")), len(self) - 1)
+        return min(int(self.ends.searchsorted(offset, "right")), len(self) - 1)
 
     def token_range(self, start: int, end: int) -> tuple[int, int]:
         """The tokens that start in a range of characters."""
-        first, last = np.searchsorted(self.starts, (start, end)).tolist()
+        first, last = self.starts.searchsorted((start, end)).tolist()
         return first, last
 
     def extent(self, first: int, last: int) -> tuple[int, int]:
@@ -175,7 +175,7 @@ class Document:
         return pairwise(self.passage_bounds.tolist())
 
     def passage_at(self, token: int) -> tuple[int, int]:
-        after = int(np.searchsorted(self.passage_bounds, token, "right"))
+        after = int(self.passage_bounds.searchsorted(token, "right"))
         return int(self.passage_bounds[after - 1]), int(self.passage_bounds[after])
 
     def entries(self) -> list[tuple[int, int]]:

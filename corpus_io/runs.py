@@ -22,6 +22,8 @@ class Origin(IntEnum):
     CONFIRMED = 4
 
 
+_ORIGINS = tuple(Origin)
+
 # `label` and `runner_up` (the model's second choice, or -1) index a list of names.
 # `begins` parts a span from a neighbour with the same label.
 CELL_FIELDS = [
@@ -85,9 +87,8 @@ class Runs:
         return len(self.rows)
 
     def __iter__(self) -> Iterator[Span]:
-        origins = tuple(Origin)
         for start, end, label, _, begins, origin, confidence in self.rows.tolist():
-            yield Span(start, end, self.names[label], origins[origin], confidence, begins)
+            yield Span(start, end, self.names[label], _ORIGINS[origin], confidence, begins)
 
     def where(self, chosen: NDArray[Any] | slice) -> "Runs":
         return replace(self, rows=self.rows[chosen])

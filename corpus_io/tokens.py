@@ -4,6 +4,7 @@ A combining mark stays with its base, and a word hyphenated over a line end is o
 """
 
 import re
+import sys
 import unicodedata
 
 import numpy as np
@@ -16,6 +17,8 @@ SPACE, SIGN, MARK, DIGIT, LETTER = range(5)
 HYPHENS = "-¬\u00ad\u2010⸗"
 LINE_END_HYPHEN = re.compile(rf"[{HYPHENS}][ \t]*(?:\r\n?|\n)[ \t]*")
 _INVISIBLE_JOINERS = "\u00ad\u200c\u200d\u2060"
+_SLICE = 1 << 16  # characters; indexing a whole book at once would take twelve bytes for each
+_CLASSES = np.zeros(sys.maxunicode + 1, np.uint8)  # each class plus one, filled in as characters are met
 _FOLDED_LETTERS = {"ſ": "s", "ꝛ": "r", "\u0364": "\u0308", **dict.fromkeys(_INVISIBLE_JOINERS, "")}
 _FOLDING = str.maketrans(_FOLDED_LETTERS)
 
@@ -37,12 +40,16 @@ def _character_class(character: str) -> int:
 
 
 def character_classes(text: str) -> NDArray[np.uint8]:
-    points = code_points(text)
-    present = np.zeros(int(points.max(initial=0)) + 1, np.bool_)
-    present[points] = True
-    table = np.zeros(len(present), np.uint8)
-    table[present] = [_character_class(chr(point)) for point in np.flatnonzero(present).tolist()]
-    return table[points]
+    classes = np.empty(len(text), np.uint8)
+    for start in range(0, len(text), _SLICE):
+        points = code_points(text[start : start + _SLICE])
+        found = _CLASSES.take(points)
+        if not found.all():
+            for point in np.unique(points[found == 0]).tolist():
+                _CLASSES[point] = _character_class(chr(point)) + 1
+            found = _CLASSES.take(points)
+        classes[start : start + _SLICE] = found - 1
+    return classes
 
 
 def tokenise(text: str) -> tuple[Offsets, Offsets, Flags]:

@@ -1,5 +1,6 @@
 """The window: it holds one document at a time, and runs the commands of its features."""
 
+import gc
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -104,6 +105,7 @@ class MainWindow(QMainWindow):
         for notice in session.notices:
             self.notices.show_notice(notice)
         self.view.setFocus()
+        gc.freeze()  # a full collection would walk every element of the book, and miss a frame
 
     def close_document(self) -> bool:
         if not self.view:
@@ -119,6 +121,7 @@ class MainWindow(QMainWindow):
         view.editor.session.close()
         view.editor.deleteLater()
         view.deleteLater()
+        gc.unfreeze()
         self.notices.clear()
         self.setWindowTitle("Antiqua")
         self.refresh_commands()

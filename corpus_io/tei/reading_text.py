@@ -1,5 +1,7 @@
 """Walk a TEI tree and gather the text that a person would read."""
 
+from array import array
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -47,7 +49,7 @@ class ReadingText:
             for rendition in header.find_all("tagsDecl", "rendition")
         }
         self._passage = _Passage(Layout.PARAGRAPH)
-        self._segments: list[tuple[int, int, int, int, int, int]] = []
+        self._segments = array("q")  # six numbers each
         self._contexts: list[Context] = []
         self._stretch = 0
         self._in_entry = False
@@ -57,7 +59,7 @@ class ReadingText:
         self.passage_starts: NDArray[np.int64] = np.cumsum(lengths) - lengths
 
     def markup(self) -> Markup:
-        passage, offset, length, byte, stripped, stretch = np.array(self._segments, np.int64).T
+        passage, offset, length, byte, stripped, stretch = np.array(self._segments).reshape(-1, 6).T
         starts = self.passage_starts[passage] + offset
         order = np.argsort(starts, kind="stable")
         columns = (starts, starts + length, byte.copy(), stripped.copy(), stretch.copy())
@@ -79,7 +81,7 @@ class ReadingText:
                 gap = _LINE_END  # which makes the hyphenated word one token
             passage.parts.append(_GAP_TEXT[gap])
             passage.length += len(_GAP_TEXT[gap])
-        self._segments.append((passage.number, passage.length, len(text), byte, stripped, self._stretch))
+        self._segments.extend((passage.number, passage.length, len(text), byte, stripped, self._stretch))
         self._contexts.append(context)
         passage.parts.append(text)
         passage.length += len(text)
@@ -92,7 +94,7 @@ class ReadingText:
     def _visit_break(self, element: Element) -> None:
         self._widen_gap(_JOINED if element.attributes.get("break") == "no" else _LINE_END)
         if element.name == "pb":
-            self.page_breaks.append((len(self._segments), element))
+            self.page_breaks.append((len(self._contexts), element))
 
     def _visit(self, element: Element, parent: Context | None) -> None:
         name = element.name
@@ -117,7 +119,7 @@ class ReadingText:
             self._visit_alternatives(element, context)
         else:
             self._visit_children(element, context)
-        context.last = len(self._segments)
+        context.last = len(self._contexts)
         context.wrappable = inline and stretch == self._stretch
         self._stretch += not inline
         if kind:
@@ -152,7 +154,7 @@ class ReadingText:
             self._visit(child, context)
 
     def _context_of(self, element: Element, parent: Context | None) -> Context:
-        context = Context(element, parent, len(self._segments))
+        context = Context(element, parent, len(self._contexts))
         attributes = element.attributes
         language = None
         if attributes:

@@ -25,12 +25,16 @@ class _Look(NamedTuple):
     sign: str
 
 
+_CHECKED = _Look(Qt.PenStyle.SolidLine, 0.3, " ✓")
+_ACCEPTED = _Look(Qt.PenStyle.SolidLine, 0.3, "")
+_PREDICTED = _Look(Qt.PenStyle.DashLine, 0.19, "")
+_DOUBTFUL = _Look(Qt.PenStyle.DotLine, 0.1, " ?")
+
+
 def _look(span: Span) -> _Look:
-    if span.origin >= Origin.BULK:
-        return _Look(Qt.PenStyle.SolidLine, 0.3, "" if span.origin == Origin.BULK else " ✓")
-    if span.confidence < DOUBTFUL_BELOW:
-        return _Look(Qt.PenStyle.DotLine, 0.1, " ?")
-    return _Look(Qt.PenStyle.DashLine, 0.19, "")
+    if span.origin > Origin.PREDICTED:
+        return _ACCEPTED if span.origin == Origin.BULK else _CHECKED
+    return _DOUBTFUL if span.confidence < DOUBTFUL_BELOW else _PREDICTED
 
 
 @cache
@@ -81,7 +85,7 @@ class BlockPainter:
             for box in boxes:
                 self.painter.fillRect(self.rectangle(box), tint)
 
-    def paint_text_and_labels(self, has_focus: bool) -> None:
+    def paint_text_and_labels(self) -> None:
         painter = self.painter
         painter.setPen(QColor(self.theme.ink))
         for line in self.lines:
@@ -97,7 +101,6 @@ class BlockPainter:
             self._underline(LANGUAGE, self._languages)
             self._name(LANGUAGE, self._languages, below=True)
         self._margin()
-        self._selection(has_focus)
 
     def _changes_of_language(self) -> list[tuple[Span, list[Box]]]:
         spans = self._languages
@@ -163,7 +166,7 @@ class BlockPainter:
             x = -self.typography.size * 0.7 - self.typography.caption_metrics.horizontalAdvance(note)
             self.painter.drawText(QPointF(x, block.line_top(line) + self.typography.baseline), note)
 
-    def _selection(self, has_focus: bool) -> None:
+    def paint_selection(self, has_focus: bool) -> None:
         colour = QColor(self.theme.accent if has_focus else self.theme.faint)
         self.painter.save()
         self.painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
+    QPixmap,
     QResizeEvent,
     QWheelEvent,
 )
@@ -26,6 +27,7 @@ from corpus_io.layer import LAYOUT
 from corpus_io.source import SourceFormat
 
 _CACHED_BLOCKS = 200
+_BLEED = 8  # pixels by which accents and names may stick out of their lines
 
 
 class TextView(QAbstractScrollArea):
@@ -41,6 +43,7 @@ class TextView(QAbstractScrollArea):
         self.keep_lines = editor.document.source.format != SourceFormat.TEI and not editor.is_dictionary
         self.underlays: list[Callable[[BlockPainter], None]] = []  # more to paint beneath the text
         self._top, self._scrolled = editor.caret, 0
+        self._pictures: dict[object, QPixmap] = {}
         self._follows_selection = True
         self._column_x: float | None = None  # kept while moving up and down
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -176,20 +179,49 @@ class TextView(QAbstractScrollArea):
     # Events
 
     def paintEvent(self, _event: QPaintEvent) -> None:
+        start, end = self.editor.document.extent(*self.editor.selection)
+        drawn, self._pictures = self._pictures, {}
         with QPainter(self.viewport()) as painter:
             painter.fillRect(self.viewport().rect(), QColor(self.theme.paper))
             for block, y in self.visible_blocks():
                 lines = range(
                     block.line_at_height(-y), block.line_at_height(self.viewport().height() - y) + 1
                 )
-                painter.resetTransform()
-                painter.translate(self.typography.left, y)
-                block_painter = BlockPainter(painter, self.editor, self.typography, self.theme, block, lines)
-                block_painter.paint_tints()
-                for underlay in self.underlays:
-                    underlay(block_painter)
-                block_painter.paint_text_and_labels(self.hasFocus())
+                state = block, lines, self.theme, id(self.editor.scheme), self._labels_in(block)
+                picture = (
+                    drawn[state] if state in drawn and not self.underlays else self._picture(block, lines)
+                )
+                if not self.underlays:  # they change without notice
+                    self._pictures[state] = picture
+                painter.drawPixmap(0, y + block.line_top(lines.start) - _BLEED, picture)
+                if block.start < end and start < block.end:
+                    painter.translate(self.typography.left, y)
+                    self._block_painter(painter, block, lines).paint_selection(self.hasFocus())
+                    painter.resetTransform()
         self.painted.emit()
+
+    def _block_painter(self, painter: QPainter, block: Block, lines: range) -> BlockPainter:
+        return BlockPainter(painter, self.editor, self.typography, self.theme, block, lines)
+
+    def _labels_in(self, block: Block) -> tuple[bytes, ...]:
+        document = self.editor.document
+        tokens = slice(*document.token_range(block.start, block.end))
+        return tuple(layer.cells[tokens].tobytes() for layer in document.layers.values())
+
+    def _picture(self, block: Block, lines: range) -> QPixmap:
+        """Kept from frame to frame, since most keys change one block at most."""
+        size = QSize(self.viewport().width(), len(lines) * self.typography.line_height + 2 * _BLEED)
+        picture = QPixmap(size * self.devicePixelRatio())
+        picture.setDevicePixelRatio(self.devicePixelRatio())
+        picture.fill(Qt.GlobalColor.transparent)
+        with QPainter(picture) as painter:
+            painter.translate(self.typography.left, _BLEED - block.line_top(lines.start))
+            block_painter = self._block_painter(painter, block, lines)
+            block_painter.paint_tints()
+            for underlay in self.underlays:
+                underlay(block_painter)
+            block_painter.paint_text_and_labels()
+        return picture
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self.relayout()
