@@ -25,8 +25,10 @@ class Book:
         whole = np.ones(len(document) + 1, np.bool_)
         touching = document.starts[1:] == document.ends[:-1]
         whole[1:-1] = ~(touching & document.is_word[1:] & document.is_word[:-1])
-        self.starts, self.ends = document.starts[whole[:-1]], document.ends[whole[1:]]
-        self.is_word = document.is_word[whole[:-1]]
+        self.starts, self.ends, self.is_word = document.starts, document.ends, document.is_word
+        if not whole.all():
+            self.starts, self.is_word = self.starts[whole[:-1]], self.is_word[whole[:-1]]
+            self.ends = self.ends[whole[1:]]
         stream = Stream.of(document.text, self.starts, self.ends)
         self.words, self.types, self.gaps = stream.words, stream.types, stream.gaps
         self.spellings = Spellings.of(self.words)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corpus_io.document import Document
+from corpus_io.languages import UNDETERMINED
 from corpus_io.layer import LANGUAGE
 from corpus_io.runs import NO_LABEL, UNKNOWN, Origin
 from corpus_io.tokens import Flags, Offsets
@@ -34,24 +35,30 @@ class Lessons:
         taught = np.flatnonzero(layer.origin >= (Origin.SOURCE if use_markup else Origin.CONFIRMED))
         taught = taught[~layer.has([UNKNOWN], taught)]
         tokens = np.searchsorted(book.starts, document.starts[taught], "right") - 1
-        # A label on part of a word says nothing about the whole.
-        whole = (book.starts[tokens] == document.starts[taught]) & (
-            book.ends[tokens] == document.ends[taught]
-        )
-        taught, tokens = (column[whole & book.is_word[tokens]] for column in (taught, tokens))
         labels, matrices = np.array(layer.names)[layer.label[taught]], book.matrix_of(tokens)
-        at_home = (labels == matrices) | ((labels == "el") & (matrices == "grc"))
-        return cls(tokens, np.where(at_home, NO_LABEL, labels), layer.origin[taught] == Origin.CONFIRMED)
+        at_home = (labels == NO_LABEL) | (labels == matrices) | ((labels == "el") & (matrices == "grc"))
+        # A foreign stem does not make its word foreign, but a rejected one settles it.
+        kept = book.is_word[tokens] & (book.starts[tokens] == document.starts[taught])
+        kept &= at_home | (book.ends[tokens] == document.ends[taught])
+        confirmed = layer.origin[taught] == Origin.CONFIRMED
+        return cls(tokens[kept], np.where(at_home, NO_LABEL, labels)[kept], confirmed[kept])
+
+    @property
+    def rejected(self) -> Offsets:
+        return self.tokens[self.confirmed & (self.labels == NO_LABEL)]
 
     @property
     def languages(self) -> list[str]:
         return list(np.unique(self.labels[self.labels != NO_LABEL]).tolist())
 
-    def samples(self, book: Book) -> Iterator[tuple[str, str]]:
-        for code in self.languages:
-            types = book.types[self.tokens[self.labels == code]]
-            if code not in (*LANGUAGES, "und") and len(types) >= _SAMPLE_WORDS:
-                yield code, " ".join(book.words[word] for word in types.tolist())
+    def samples(self, book: Book) -> dict[str, str]:
+        """The words of each language that has enough of them to serve as its sample."""
+        types = {code: book.types[self.tokens[self.labels == code]].tolist() for code in self.languages}
+        return {
+            code: " ".join(book.words[word] for word in words)
+            for code, words in types.items()
+            if code not in (*LANGUAGES, UNDETERMINED) and len(words) >= _SAMPLE_WORDS
+        }
 
     def wanted(self, book: Book) -> Flags:
         """The tokens that the lessons may make foreign."""

@@ -10,7 +10,7 @@ from models.language.book import SURE, Beliefs, Book, sigmoid, softmax
 from models.language.letter_model import LetterModel
 from models.language.lexicon import LANGUAGES
 from models.language.model import Model
-from models.language.scripts import GREEK, LATIN, scripts_of, usual_scripts
+from models.language.scripts import GREEK, LATIN, Scripts, usual_scripts
 from models.language.smoothing import smooth
 from models.language.spelling import Shape, Spellings
 from models.language.stream import Gap, Stream
@@ -19,17 +19,15 @@ _IMPOSSIBLE = -40.0
 _STRONGEST = 9.0  # the most that one word can say, in nats
 _CAPITALISED_WEIGHT = 0.4  # it may be a name
 _REDRAW, _REDRAW_AT_PAUSE = 0.08, 0.4
+_KINSHIP = 1.4
 _KNOWN_PRIOR, _SAMPLED_PRIOR = 3e-4, 1e-2
 
 
 class SampledLanguages:
     """Scores each type of a book in the known languages and in the sampled ones, on one scale."""
 
-    def __init__(
-        self, model: Model, book: Book, samples: dict[str, str], by_script: NDArray[np.str_]
-    ) -> None:
-        self._book, self._by_script = book, by_script
-        self._scripts = scripts_of(book.spellings)
+    def __init__(self, model: Model, book: Book, samples: dict[str, str], scripts: Scripts) -> None:
+        self._book, self._scripts = book, scripts
         self._known = model.encode(book.spellings).scores
         # The networks' scores are likelihood ratios against a mix of their languages, less this.
         self._baseline = model.any_known_language.log_probabilities(book.spellings) + np.log(len(LANGUAGES))
@@ -44,8 +42,8 @@ class SampledLanguages:
         scores = (
             LetterModel(words, counts).log_probabilities(self._book.spellings, own_counts) - self._baseline
         )
-        scores = np.where(self._by_script == "", scores, _STRONGEST)
-        return np.where(np.isin(self._scripts, usual_scripts(words, counts)), scores, _IMPOSSIBLE)
+        scores = np.where(self._scripts.is_other, _STRONGEST, scores)
+        return np.where(np.isin(self._scripts.names, usual_scripts(words, counts)), scores, _IMPOSSIBLE)
 
     def read(self, chosen: Flags, matrix: str, beliefs: Beliefs) -> None:
         """Decide the tokens of an unknown matrix. In a known one, add the sampled languages."""
@@ -75,21 +73,28 @@ class SampledLanguages:
     def _likelihoods(self, tokens: NDArray[Any], matrix: str, languages: list[str]) -> NDArray[np.float32]:
         words = self._book.spellings
         scores = np.full((len(words), len(languages)), _IMPOSSIBLE, np.float32)
-        is_greek = np.array(LANGUAGES) == "grc"
-        fits = np.where(is_greek, (self._scripts == GREEK)[:, None], (self._scripts == LATIN)[:, None])
+        fits = self._scripts.names[:, None] == np.where(np.array(LANGUAGES) == "grc", GREEK, LATIN)
         scores[:, : len(LANGUAGES)] = np.where(fits, self._known, _IMPOSSIBLE)
-        for code in np.unique(self._by_script[self._by_script != ""]).tolist():
-            scores[self._by_script == code, languages.index(code)] = 0
+        for code, types in self._scripts.languages.items():
+            scores[types, languages.index(code)] = 0
         for code, sampled in self._sampled.items():
             scores[:, languages.index(code)] = sampled
         if matrix not in LANGUAGES:
-            # A book is the best sample of its own matrix.
-            counts = np.bincount(self._book.types[tokens], minlength=len(words))
-            own = scores[:, languages.index(matrix)]
-            own[:] = np.maximum(
-                self._scores(words, counts, is_own_text=True), self._sampled.get(matrix, _IMPOSSIBLE)
-            )
+            scores[:, languages.index(matrix)] = self._matrix_scores(tokens, matrix, scores)
         possible = scores > _IMPOSSIBLE
         scores = np.maximum(scores - scores.max(axis=1, keepdims=True), -_STRONGEST)
-        scores[(words.shapes != Shape.LOWER) & (self._by_script == "")] *= _CAPITALISED_WEIGHT
+        scores[(words.shapes != Shape.LOWER) & ~self._scripts.is_other] *= _CAPITALISED_WEIGHT
         return np.where(possible, np.exp(scores), 1e-12).astype(np.float32)
+
+    def _matrix_scores(self, tokens: NDArray[Any], matrix: str, others: NDArray[Any]) -> NDArray[Any]:
+        """A book is the best sample of its own matrix."""
+        words = self._book.spellings
+        counts = np.bincount(self._book.types[tokens], minlength=len(words))
+        own = np.maximum(
+            self._scores(words, counts, is_own_text=True), self._sampled.get(matrix, _IMPOSSIBLE)
+        )
+        # Where much of it looks like a known language, as Catalan looks like Spanish, that look says little.
+        known = others[:, : len(LANGUAGES)]
+        shares = counts @ np.exp(known) / max(counts.sum(), 1)
+        alike = (known + 4 * np.log(np.minimum(_KINSHIP * shares, 1.1) + 1e-9)).max(axis=1)
+        return np.where(own > _IMPOSSIBLE, np.maximum(own, alike), own)

@@ -40,22 +40,28 @@ def usual_scripts(words: Spellings, counts: NDArray[Any]) -> list[str]:
     return list(names[totals > _USUAL_SHARE * totals.sum()].tolist())
 
 
-def languages_by_script(book: Book) -> NDArray[np.str_]:
-    """For each type that is in a script of no known language, "he" or "und"; otherwise empty."""
-    scripts = scripts_of(book.spellings)
-    return np.select([scripts == HEBREW, (scripts != LATIN) & (scripts != GREEK)], ["he", UNDETERMINED], "")
+class Scripts:
+    """The script of each type of a book."""
 
+    def __init__(self, book: Book) -> None:
+        self._book = book
+        self.names = scripts_of(book.spellings)
+        self.is_other = (self.names != LATIN) & (self.names != GREEK)
+        # The types that each language gets by their script alone.
+        by_script = {"he": self.names == HEBREW, UNDETERMINED: self.is_other & (self.names != HEBREW)}
+        self.languages = {code: types for code, types in by_script.items() if types.any()}
 
-def settle_scripts(book: Book, by_script: NDArray[np.str_], beliefs: Beliefs) -> None:
-    """For the parts whose matrix the networks know."""
-    tokens = np.flatnonzero((by_script != "")[book.types])
-    tokens = tokens[np.isin(book.matrix_of(tokens), LANGUAGES)]
-    for code in np.unique(by_script[book.types[tokens]]).tolist():
-        beliefs.settle(tokens[by_script[book.types[tokens]] == code], code)
-    greek = scripts_of(book.spellings) == GREEK
-    tokens = np.flatnonzero(greek[book.types])
-    tokens = tokens[book.matrix_of(tokens) != "grc"]
-    # A Greek letter or two may be a formula: that stays the networks' decision.
-    odds = np.where(book.spellings.lengths[book.types[tokens]] > 2, SURE, beliefs.odds[tokens])
-    beliefs.settle(tokens, "grc")
-    beliefs.odds[tokens] = odds
+    def settle(self, beliefs: Beliefs) -> None:
+        book = self._book
+        for code, types in self.languages.items():
+            beliefs.settle(np.flatnonzero(types[book.types]), code)
+        greek = (self.names == GREEK)[book.types]
+        beliefs.which[~greek, LANGUAGES.index("grc")] = -99
+        tokens = np.flatnonzero(greek)
+        abroad = book.matrix_of(tokens) != "grc"
+        beliefs.odds[tokens[~abroad]] = -SURE
+        tokens = tokens[abroad]
+        # A Greek letter or two may be a formula: that stays the networks' decision.
+        odds = np.where(book.spellings.lengths[book.types[tokens]] > 2, SURE, beliefs.odds[tokens])
+        beliefs.settle(tokens, "grc")
+        beliefs.odds[tokens] = odds

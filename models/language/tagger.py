@@ -14,10 +14,10 @@ from models.language.cascade import read_known_matrix
 from models.language.decisions import decide
 from models.language.evidence import weigh_book
 from models.language.lessons import Lessons
-from models.language.lexicon import LANGUAGES
+from models.language.lexicon import LANGUAGES, SOURCES
 from models.language.model import shipped
 from models.language.samples import SampledLanguages
-from models.language.scripts import GREEK, LATIN, languages_by_script, scripts_of, settle_scripts
+from models.language.scripts import GREEK, LATIN, Scripts, scripts_of
 from models.language.spelling import Spellings
 from models.language.stream import Stream
 from models.language.typography import Typography
@@ -26,7 +26,7 @@ __all__ = ["LANGUAGES", "detect_matrix", "predict", "word_scores"]
 
 _CHUNK = 16_000  # tokens
 _PROBES, _PROBE_CHARACTERS = 60, 400
-_LISTED_SHARE = 0.45
+_ENOUGH_WORDS = 30
 
 
 def word_scores(words: Sequence[str]) -> NDArray[np.float32]:
@@ -47,10 +47,20 @@ def detect_matrix(document: Document) -> str:
     if 2 * counts[readable].sum() <= counts.sum():
         return UNDETERMINED
     words, counts = words[readable], counts[readable]
+    if _is_strange(words, counts):
+        return UNDETERMINED
     scores, shares = shipped().encode(words).scores, np.ones(len(LANGUAGES))
     for _ in range(3):
         shares = counts @ softmax(scores + np.log(shares + 1e-6))
     return LANGUAGES[int(shares.argmax())]
+
+
+def _is_strange(words: Spellings, counts: NDArray[np.int64]) -> bool:
+    """Whether too few of the words are in any known language's books, as with Swedish or Polish."""
+    counts = counts * (words.lengths > 2)
+    listed = shipped().lexicon.look_up(words.keys())[:, : SOURCES.index("roman")] > 1
+    in_one, in_any, total = (counts @ listed).max(), counts @ listed.any(axis=1), counts.sum()
+    return bool(total >= _ENOUGH_WORDS and in_one < 0.4 * total and in_any < 0.6 * total)
 
 
 def predict(document: Document, *, focus: int = 0, use_markup: bool = True) -> Iterator[Runs]:
@@ -69,30 +79,35 @@ def predict(document: Document, *, focus: int = 0, use_markup: bool = True) -> I
 
 
 def _labels(document: Document, use_markup: bool) -> Runs:
-    model = shipped()
     book = Book(document, document.matrix or detect_matrix(document))
-    lessons, by_script = Lessons.of(document, book, use_markup), languages_by_script(book)
-    samples = dict(lessons.samples(book))
-    for code, text in (document.settings.get("language_samples") or {}).items():
-        if canonical(code) not in LANGUAGES:
-            samples[canonical(code)] = f"{text} {samples.get(canonical(code), '')}"
-    matrices = dict(book.by_matrix())
-    by_script_only = np.unique(by_script[by_script != ""]).tolist()
-    beliefs = Beliefs.blank(len(book), [*by_script_only, *samples, *lessons.languages, *matrices])
-    typography = Typography(document, book) if use_markup else None
-    wanted = lessons.wanted(book) | (typography.marked if typography else False)
-    for matrix, chosen in matrices.items():
-        if matrix in LANGUAGES:
-            read_known_matrix(model, book, chosen, matrix, wanted, beliefs)
+    typography = Typography(document, book, use_markup)
+    lessons = Lessons.of(document, book, use_markup)
+    samples = _samples(document, lessons.samples(book))
+    passage_starts = document.starts[document.passage_bounds[:-1]]
+    runs = decide(book, _beliefs(book, typography, lessons, samples), passage_starts)
+    return typography.with_stems(runs, shipped(), lessons.rejected)
+
+
+def _samples(document: Document, taught: dict[str, str]) -> dict[str, str]:
+    given = {
+        canonical(code): text for code, text in (document.settings.get("language_samples") or {}).items()
+    }
+    codes = [code for code in given | taught if code not in LANGUAGES]
+    return {code: f"{given.get(code, '')} {taught.get(code, '')}" for code in codes}
+
+
+def _beliefs(book: Book, typography: Typography, lessons: Lessons, samples: dict[str, str]) -> Beliefs:
+    model, scripts, matrices = shipped(), Scripts(book), dict(book.by_matrix())
+    beliefs = Beliefs.blank(len(book), [*scripts.languages, *samples, *lessons.languages, *matrices])
+    wanted = lessons.wanted(book) | typography.marked
+    for matrix in matrices.keys() & LANGUAGES:
+        read_known_matrix(model, book, matrices[matrix], matrix, wanted, beliefs)
     weigh_book(book, beliefs)
-    if typography:
-        typography.weigh(beliefs)
-    settle_scripts(book, by_script, beliefs)
-    if samples or set(matrices) - set(LANGUAGES):
-        sampled = SampledLanguages(model, book, samples, by_script)
-        for matrix, chosen in matrices.items():
-            if samples or matrix not in LANGUAGES:
-                sampled.read(chosen, matrix, beliefs)
+    scripts.settle(beliefs)
+    if with_samples := [matrix for matrix in matrices if samples or matrix not in LANGUAGES]:
+        sampled = SampledLanguages(model, book, samples, scripts)
+        for matrix in with_samples:
+            sampled.read(matrices[matrix], matrix, beliefs)
+    typography.weigh(beliefs)
     lessons.teach(book, beliefs)
-    runs = decide(book, beliefs, document.starts[document.passage_bounds[:-1]])
-    return typography.with_stems(runs, model) if typography else runs
+    return beliefs

@@ -7,8 +7,8 @@ import numpy as np
 
 from corpus_io.document import Document
 from corpus_io.runs import Runs
-from corpus_io.source import Style
-from corpus_io.tokens import Flags, fold
+from corpus_io.source import Steps, Style
+from corpus_io.tokens import Flags, Offsets, fold
 from models.language.book import Beliefs, Book, softmax
 from models.language.lexicon import LANGUAGES
 from models.language.model import Model
@@ -26,9 +26,10 @@ _STEM_CONFIDENCE = 0.8  # that it is foreign at all: a printer's choice is no et
 
 
 class Typography:
-    def __init__(self, document: Document, book: Book) -> None:
-        self._document, self._book = document, book
-        self._opening, self._closing = (document.styles.at(edge) for edge in (book.starts, book.ends - 1))
+    def __init__(self, document: Document, book: Book, use_markup: bool) -> None:
+        self._text, self._book = document.text, book
+        self._styles = document.styles if use_markup else Steps()
+        self._opening, self._closing = (self._styles.at(edge) for edge in (book.starts, book.ends - 1))
         self._roman, self._italic = (self._exceptional(style) for style in (Style.ROMAN, Style.ITALIC))
 
     def _exceptional(self, style: Style) -> Flags:
@@ -48,13 +49,14 @@ class Typography:
         share = np.where(book.spellings.shapes[book.types[tokens]] == Shape.LOWER, 1, _CAPITALISED_SHARE)
         beliefs.odds[tokens] += share * np.where(self._roman[tokens], _ROMAN, _ITALIC)
 
-    def with_stems(self, runs: Runs, model: Model) -> Runs:
+    def with_stems(self, runs: Runs, model: Model, rejected: Offsets) -> Runs:
         """Mark the stem of each word that opens in roman type and ends in blackletter: mainteni|ren."""
-        book, styles, rows = self._book, self._document.styles, runs.rows
+        book, styles, rows = self._book, self._styles, runs.rows
         tokens = np.flatnonzero((self._opening & ~self._closing & int(Style.ROMAN) > 0) & book.is_word)
+        tokens = tokens[~np.isin(book.lemmas[tokens], book.lemmas[rejected])]
         blackletter = styles.offsets[styles.values & int(Style.ROMAN) == 0]
         cuts = blackletter[np.searchsorted(blackletter, book.starts[tokens])]
-        text = self._document.text
+        text = self._text
         stems = Spellings.of([text[start:cut] for start, cut in zip(book.starts[tokens], cuts, strict=True)])
         after = [text[cut:end] for cut, end in zip(cuts, book.ends[tokens], strict=True)]
         kept = (stems.lengths >= _STEM_LETTERS) & (book.matrix_of(tokens) == "de")
