@@ -12,7 +12,7 @@ from app.operations.navigation import PUNCTUATION
 from app.window.editor import Editor
 from app.window.text.block import Block, Box
 from app.window.text.typography import Typography
-from app.window.theme import Theme, blend, label_ink
+from app.window.theme import Theme, label_ink
 from corpus_io.layer import LANGUAGE, LAYOUT, STRUCTURE, Layout
 from corpus_io.runs import Origin, Span
 
@@ -74,18 +74,17 @@ class BlockPainter:
             if boxes := self.boxes(span.start, span.end):
                 yield span, boxes
 
-    def paint_tints(self) -> None:
+    def _tint(self) -> None:
         self._languages = list(self._spans(LANGUAGE))
         strength = 0.62 if self.editor.is_dictionary else 1.0  # there, every word has a language
         for span, boxes in self._languages:
-            colour = self.editor.label(LANGUAGE, span.label).colour
-            tint = blend(
-                self.theme.paper, colour, _look(span).tint * strength * (1.4 if self.theme.is_dark else 1.2)
-            )
+            tint = QColor(self.editor.label(LANGUAGE, span.label).colour)
+            tint.setAlphaF(_look(span).tint * strength * (1.4 if self.theme.is_dark else 1.2))
             for box in boxes:
                 self.painter.fillRect(self.rectangle(box), tint)
 
-    def paint_text_and_labels(self) -> None:
+    def paint(self) -> None:
+        self._tint()
         painter = self.painter
         painter.setPen(QColor(self.theme.ink))
         for line in self.lines:

@@ -188,16 +188,16 @@ class TextView(QAbstractScrollArea):
                     block.line_at_height(-y), block.line_at_height(self.viewport().height() - y) + 1
                 )
                 state = block, lines, self.theme, id(self.editor.scheme), self._labels_in(block)
-                picture = (
-                    drawn[state] if state in drawn and not self.underlays else self._picture(block, lines)
-                )
-                if not self.underlays:  # they change without notice
-                    self._pictures[state] = picture
-                painter.drawPixmap(0, y + block.line_top(lines.start) - _BLEED, picture)
+                self._pictures[state] = drawn[state] if state in drawn else self._picture(block, lines)
+                painter.translate(self.typography.left, y)
+                block_painter = self._block_painter(painter, block, lines)
+                for underlay in self.underlays:
+                    underlay(block_painter)
+                top = block.line_top(lines.start) - _BLEED
+                painter.drawPixmap(-self.typography.left, top, self._pictures[state])
                 if block.start < end and start < block.end:
-                    painter.translate(self.typography.left, y)
-                    self._block_painter(painter, block, lines).paint_selection(self.hasFocus())
-                    painter.resetTransform()
+                    block_painter.paint_selection(self.hasFocus())
+                painter.resetTransform()
         self.painted.emit()
 
     def _block_painter(self, painter: QPainter, block: Block, lines: range) -> BlockPainter:
@@ -216,11 +216,7 @@ class TextView(QAbstractScrollArea):
         picture.fill(Qt.GlobalColor.transparent)
         with QPainter(picture) as painter:
             painter.translate(self.typography.left, _BLEED - block.line_top(lines.start))
-            block_painter = self._block_painter(painter, block, lines)
-            block_painter.paint_tints()
-            for underlay in self.underlays:
-                underlay(block_painter)
-            block_painter.paint_text_and_labels()
+            self._block_painter(painter, block, lines).paint()
         return picture
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
