@@ -8,7 +8,6 @@ import numpy as np
 from app.window.analysis.figures import Subject
 from app.window.analysis.shading import shade
 from app.window.commands import Command
-from app.window.editor import Editor
 from app.window.main_window import MainWindow
 from app.window.text.painting import BlockPainter
 from corpus_io.errors import UserError
@@ -39,22 +38,21 @@ class Forecast(Subject):
             "View",
             self._toggle_shading,
             has_book,
-            checked=lambda: self.is_shading,
+            checked=self._is_shading,
         )
 
     def forget(self) -> None:
         self._book: BookForecast | None = None
         self._places: list[Place] | None = None
         self._chances = np.zeros(0, np.float32)  # for each character; NaN until it is known
-        self.is_shading = False
+        if self.has_document() and self._is_shading():
+            self.view.underlays.remove(self._paint)
 
-    def opened(self, editor: Editor) -> None:
-        super().opened(editor)
-        self.view.underlays.append(self._paint)
+    def _is_shading(self) -> bool:
+        return self._paint in self.view.underlays
 
     def _paint(self, block: BlockPainter) -> None:
-        if self.is_shading:
-            shade(block, self._chances)
+        shade(block, self._chances)
 
     def go_stale(self) -> None:
         """Places that the user settles leave the list by themselves, and little else changes."""
@@ -64,11 +62,13 @@ class Forecast(Subject):
             self._forecasting.start()
 
     def _toggle_shading(self) -> None:
-        self.prepare()
-        self.is_shading = not self.is_shading
-        self.view.viewport().update()
-        if self.is_shading:
+        if self._is_shading():
+            self.view.underlays.remove(self._paint)
+        else:
+            self.prepare()
+            self.view.underlays.append(self._paint)
             self.window.status.say("The higher a word's grey shade, the more a switch was expected there.")
+        self.view.viewport().update()
 
     def _forecast(self) -> None:
         from app.operations.forecasting import forecast
