@@ -20,13 +20,14 @@ from models.review.sampling import Estimate, draw, estimate_total
 from models.review.words import Numbers, Words, is_checked, totals
 
 SAMPLE_SETTING, RESULTS_SETTING = "audit", "audits"
+SIZES = {"Usual": 100, "Rough": 40, "Close": 300}  # in stretches
 FEWEST_FOR_A_RESULT = 20  # stretches of an audit that is ended early
 
-_STRETCH = 24  # words
+_STRETCH = {Kind.DICTIONARY: 24, Kind.BOOK: 48}  # words; a book is skimmed, and its errors are rarer
 _SLACK = 4  # words by which a cut may move to reach a sign
 _MARGIN = 40  # tokens around a book's stretch in which a span that crosses its edge is followed
 _BLIND_SHARE = 0.2  # of the sample, drawn with no regard for the model's doubts, which may be mistaken
-_POWER = 0.5
+_POWER = 0.75  # between the best for independent errors, 0.5, and for one cluster a stretch
 
 Labelled = Sequence[tuple[int, int, str]]
 
@@ -100,7 +101,7 @@ class Population:
 def _cut_up(words: Words) -> tuple[Offsets, Offsets]:
     """Each passage in pieces of about equal length, so that no long entry costs or weighs too much."""
     firsts, lasts = words.runs(np.ones(len(words), np.bool_), words.passage)
-    pieces = -(-(lasts - firsts) // _STRETCH)
+    pieces = -(-(lasts - firsts) // _STRETCH[words.document.kind])
     numbers, owners = spread(np.zeros_like(pieces), pieces)
     cuts = firsts[owners] + numbers * (lasts - firsts)[owners] // pieces[owners]
     after_sign = np.append(np.flatnonzero(np.diff(words.tokens) > 1) + 1, len(words) + _SLACK)

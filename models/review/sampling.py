@@ -9,6 +9,7 @@ from corpus_io.tokens import Offsets
 from models.review.words import Numbers
 
 _Z = 1.96  # for an interval of 95%
+_LEAST_CLUSTER = 2
 
 
 class Estimate(NamedTuple):
@@ -43,7 +44,7 @@ def estimate_total(counts: Numbers, chances: Numbers) -> Estimate:
     """Horvitz and Thompson's total, with a gamma interval as Fay and Feuer give it for weighted counts.
 
     Errors are rare and come in clusters, so a normal interval would be far too narrow. The upper end allows
-    for one more cluster than the sample happened to find, which keeps it above zero when it found none.
+    for one more cluster as heavy as any found, and stays above zero when none was found.
     """
     is_drawn = chances < 1
     known = float(counts[~is_drawn].sum())
@@ -53,8 +54,7 @@ def estimate_total(counts: Numbers, chances: Numbers) -> Estimate:
     weighted = counts / chances
     total = float(weighted.sum())
     variance = float(((1 - chances) * (weighted - weighted.mean()) ** 2).sum())
-    cluster = max(float(counts[counts > 0].mean()), 1.0) if counts.any() else 1.0
-    unseen = cluster * float(np.mean(1 / chances - 1))
+    unseen = max(float((weighted - counts).max()), _LEAST_CLUSTER * float(np.mean(1 / chances - 1)))
     low = max(_gamma_quantile(total, variance, -_Z), float(counts.sum()))
     return Estimate(
         known + total, known + low, known + _gamma_quantile(total + unseen, variance + unseen**2, _Z)

@@ -26,7 +26,6 @@ from models.review.words import is_checked
 if TYPE_CHECKING:
     from app.window.review.audit_panel import AuditPanel
 
-_SIZES = {"Usual": 100, "Rough": 40, "Close": 300}
 _PANEL_HEIGHT = 230
 
 
@@ -75,7 +74,9 @@ class Auditing(Feature):
 
     def _start(self) -> None:
         self.window.feature(Labelling).require_labels(0, len(self.document))
-        choices = [Choice(name, f"{size} stretches of a line or two", size) for name, size in _SIZES.items()]
+        choices = [
+            Choice(name, f"{size} stretches of a few lines", size) for name, size in audit.SIZES.items()
+        ]
         if size := Picker(self.window, "Size of the audit", choices).choose():
             work = partial(_draw, self.document.copy(), size)
             self.window.tasks.in_thread("Drawing a sample", work, partial(self._begin, self.document))

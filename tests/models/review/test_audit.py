@@ -47,36 +47,36 @@ def test_the_estimate_is_unbiased_and_its_interval_holds_for_clustered_errors(sh
 def test_finding_no_error_does_not_prove_that_there_is_none():
     value, low, high = estimate_total(np.zeros(100), np.full(100, 0.01))
     assert value == low == 0
-    assert 300 < high < 400
+    assert 300 < high < 800
 
 
 def test_a_span_that_crosses_two_stretches_counts_once():
-    document = guessed_book(f"{'Wort ' * 22}non sequitur ergo sum {'Wort ' * 20}bon mot")
+    document = guessed_book(f"{'Wort ' * 46}non sequitur ergo sum {'Wort ' * 44}bon mot")
     sample = audit.Population(guess(document, "bon", "fr", 0.9)).sample(10, np.random.default_rng(0))
     assert len(sample.stretches) == 2
     confirm(label(label(document, "non sequitur ergo sum", "la"), "bon mot", "fr"), 0, len(document.text))
     result = audit.result_of(document, sample)
-    assert result.wrong == (5 / 48,) * 3
+    assert result.wrong == (5 / 96,) * 3
     assert result.missed == (0.5,) * 3
 
 
 def test_an_audit_ended_early_needs_enough_stretches_and_scales_them_up():
-    document = guessed_book("Wort " * 2400)
+    document = guessed_book("Wort " * 4800)
     sample = audit.Population(document).sample(50, np.random.default_rng(0))
     document.settings[audit.SAMPLE_SETTING] = json.loads(json.dumps(sample))
     for number, stretch in enumerate(sample.stretches[:25]):
         assert (audit.result_of(document, sample) is None) == (number < audit.FEWEST_FOR_A_RESULT)
         first, _ = document.token_range(stretch.start, stretch.end)
-        corrections.label(document, "language", first, first + 6, "la").apply(document)
+        corrections.label(document, "language", first, first + 12, "la").apply(document)
         confirm(document, stretch.start, stretch.end)
     assert audit.result_of(document, audit.open_sample(document)).wrong.value == pytest.approx(0.25)
 
 
 def test_checked_text_is_never_drawn():
-    document = guessed_book("Wort " * 240)
-    confirm(document, 0, 600)
+    document = guessed_book("Wort " * 480)
+    confirm(document, 0, 1200)
     sample = audit.Population(document).sample(50, np.random.default_rng(0))
-    assert min(stretch.start for stretch in sample.stretches) == 600
-    confirm(document, 600, len(document.text))
+    assert min(stretch.start for stretch in sample.stretches) == 1200
+    confirm(document, 1200, len(document.text))
     with pytest.raises(UserError, match="nothing is left"):
         audit.Population(document)
