@@ -1,0 +1,1 @@
+"""Forecasts of code-switching: for a whole book, and for the next character."""
