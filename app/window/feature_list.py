@@ -15,6 +15,7 @@ from app.window.features.predicting import Predicting
 from app.window.features.previewing import Previewing
 from app.window.features.saving import Saving
 from app.window.features.teaching import Teaching
+from app.window.features.touring import Touring
 from app.window.features.viewing import Viewing
 from app.window.main_window import MainWindow
 
@@ -22,7 +23,7 @@ FEATURES: tuple[type[Feature], ...] = (
     *(Files, Exporting, Saving, BackingUp, Labelling, Moving, Finding, Dictionaries, Checking),
     *(Predicting, Teaching, Viewing, Previewing),
     *(*emending.FEATURES, *review.FEATURES, *corpus.FEATURES, *team.FEATURES),
-    *(*analysis.FEATURES, *facsimile.FEATURES, Help),
+    *(*analysis.FEATURES, *facsimile.FEATURES, Touring, Help),
 )
 
 

@@ -31,6 +31,7 @@ _MODIFIER_KEYS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.K
 
 class MainWindow(QMainWindow):
     paths_given = Signal(list)
+    command_chosen = Signal(str)
     command_finished = Signal()
     commands_changed = Signal()
 
@@ -63,7 +64,13 @@ class MainWindow(QMainWindow):
         self.features = [feature(self) for feature in features]
         self.refresh_commands()
         self.resize(_FIRST_SIZE.boundedTo(self.screen().availableSize() * 0.95))
-        self.restoreGeometry(QByteArray.fromBase64(str(self.preferences.get("geometry") or "").encode()))
+        self.restoreGeometry(self._recalled("geometry"))
+        self.restoreState(self._recalled("layout"))
+        for dock in self.findChildren(QDockWidget):  # only their places and sizes are remembered
+            dock.hide()
+
+    def _recalled(self, name: str) -> QByteArray:
+        return QByteArray.fromBase64(str(self.preferences.get(name) or "").encode())
 
     def feature(self, kind: type[F]) -> F:
         return next(feature for feature in self.features if isinstance(feature, kind))
@@ -73,7 +80,8 @@ class MainWindow(QMainWindow):
         dock = QDockWidget(title, self)
         dock.setObjectName(title)
         dock.setWidget(widget)
-        dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
+        allowed = QDockWidget.DockWidgetFeature
+        dock.setFeatures(allowed.DockWidgetClosable | allowed.DockWidgetMovable)
         self.addDockWidget(area, dock)
         dock.hide()
         return dock
@@ -159,6 +167,7 @@ class MainWindow(QMainWindow):
     def run(self, command: Command | str) -> None:
         command = self.commands[command] if isinstance(command, str) else command
         if command.is_available():
+            self.command_chosen.emit(command.name)
             self.attempt(command.run)
 
     def attempt(self, action: Callable[[], object]) -> None:
@@ -207,7 +216,8 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.close_document())
         if event.isAccepted():
-            self.preferences.set("geometry", bytes(self.saveGeometry().toBase64().data()).decode())
+            for name, state in (("geometry", self.saveGeometry()), ("layout", self.saveState())):
+                self.preferences.set(name, bytes(state.toBase64().data()).decode())
             self.tasks.cancel_all()
             for feature in self.features:
                 feature.shut_down()

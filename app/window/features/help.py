@@ -1,4 +1,4 @@
-"""The command palette and the key sheet."""
+"""The command palette, the key sheet and the manual."""
 
 from collections.abc import Iterable
 
@@ -12,6 +12,19 @@ class Help(Feature):
     def commands(self) -> Iterable[Command]:
         yield self.command("palette", "Find a command…", "Help", self._show_palette, always)
         yield self.command("key-sheet", "Keys…", "Help", self._show_keys, always)
+        yield self.command("manual", "Manual…", "Help", self._show_manual, always)
+        yield self.command("about", "About Antiqua", "Help", self._show_about, always)
+
+    def _show_manual(self) -> None:
+        from app.window.panels.manual import Manual
+
+        Manual(self.window, "dictionaries" if self.has_dictionary() else "books").show()
+
+    def _show_about(self) -> None:
+        from importlib.metadata import version
+
+        licences = "The program is under the MIT licence, and its models are under CC BY-SA 4.0."
+        self.window.notices.show_notice(f"Antiqua {version('antiqua')}. {licences}")
 
     def _show_palette(self) -> None:
         window = self.window
