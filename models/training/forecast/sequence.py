@@ -19,9 +19,9 @@ from models.training.forecast.scores import best_threshold
 from models.training.forecast.texts import Text
 from models.training.forecast.variants import modernised, with_greek_misread
 
-_CHARACTERS, _BUCKETS, _WIDTH, _UNITS = 1021, 2**17, 32, 256
-_EPOCHS, _WINDOW, _LARGEST_BATCH, _STEPS_AN_EPOCH = 6, 512, 256, 300
-_LEARNING_RATE, _CONTEXT_DROPOUT, _MODERNISED_SHARE, _MISREAD_SHARE = 5e-3, 0.3, 0.25, 0.5
+_CHARACTERS, _BUCKETS, _WIDTH, _UNITS = 1021, 2**17, 32, 96
+_EPOCHS, _WINDOW, _LARGEST_BATCH, _STEPS_AN_EPOCH = 1, 512, 256, 1200
+_LEARNING_RATE, _CONTEXT_DROPOUT, _MODERNISED_SHARE, _MISREAD_SHARE = 1e-2, 0.15, 0.25, 0.5
 
 
 class _Network(nn.Module):

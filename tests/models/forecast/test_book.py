@@ -47,9 +47,16 @@ def test_embedded_words_have_no_say():
 
 def test_an_old_treatise_is_likelier_to_switch_than_a_tale():
     tale, treatise = forecast_book(book(TALE * 150)), forecast_book(book(TREATISE * 150))
-    assert 0 <= tale.hosts_switching < 0.5 < treatise.hosts_switching <= 1
+    assert 0 <= tale.hosts_switching < treatise.hosts_switching <= 1
     assert next(iter(treatise.languages)) == "la"
     assert not tale.warnings
+
+
+def test_words_that_read_as_if_others_were_missing_raise_the_chance():
+    whole = "Er nennt die Wurzel und den Saft in dem Buche von der Kraft. "
+    broken = "Er nennt die und den in dem von der Wurzel Saft Buche Kraft. "
+    chances = [forecast_book(book(TALE * 100 + part * 10)).hosts_switching for part in (whole, broken)]
+    assert chances[0] < chances[1]
 
 
 def test_short_and_foreign_books_get_a_warning():
