@@ -58,7 +58,7 @@ class Book:
             yield code, (self._matrices == code)[self.parts]
 
     def matrix_of(self, tokens: NDArray[Any]) -> NDArray[np.str_]:
-        return self._matrices[self.parts[tokens]]
+        return np.asarray(self._matrices[self.parts[tokens]])
 
 
 @dataclass

@@ -12,7 +12,7 @@ from models.language.lexicon import LANGUAGES
 from models.language.model import Floats, Model
 from models.language.stream import Gap
 
-_DOUBT = -3.0  # the scout's log odds from which the reader is called
+_DOUBT = -2.0  # the scout's log odds from which the reader is called
 _TRUSTED = 2  # tokens on each side of a doubt that take the reader's word
 _MARGIN = 8  # and those that it sees
 _WALL = 4  # as wide as the widest dilation
@@ -41,7 +41,7 @@ def read_known_matrix(
             seen = slice(max(first - _REACH, 0), first + _STRETCH + _REACH)
             result = network(vectors.take(types[seen], axis=0), gaps[seen])
             results.append(result[first - seen.start :][:_STRETCH])
-        return np.concatenate(results)[gaps != Gap.WALL]
+        return np.asarray(np.concatenate(results)[gaps != Gap.WALL])
 
     tokens = np.flatnonzero(chosen)
     odds = np.full(len(book), -np.inf, np.float32)

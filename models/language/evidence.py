@@ -9,7 +9,7 @@ from models.language.book import Beliefs, Book, sigmoid
 from models.language.spelling import Shape
 
 # Weights on the log odds. Training text has far more foreign words than books have, hence the bias.
-_SCALE, _BIAS = 0.6, -1.6
+_SCALE, _BIAS = 0.6, -1.35
 _NEIGHBOUR, _NAME, _HABIT, _COMPANY = 1.4, -0.85, -0.2, 0.4
 _OPEN = -5.0  # the networks' log odds from which a word is weighed
 _NEAR, _FAR = 6, 3000  # words
@@ -25,7 +25,7 @@ def weigh_book(book: Book, beliefs: Beliefs) -> None:
     follows = (np.diff(places, prepend=-2) == 1) & (np.diff(parts, prepend=-1) == 0)
 
     def beside(values: NDArray[Any]) -> NDArray[Any]:
-        return np.maximum(np.roll(values, 1) * follows, np.roll(values * follows, -1))
+        return np.asarray(np.maximum(np.roll(values, 1) * follows, np.roll(values * follows, -1)))
 
     capital, lemmas = book.spellings.shapes[book.types[tokens]] != Shape.LOWER, book.lemmas[tokens]
     alone = 1 - beside(chances * ~capital)

@@ -18,7 +18,9 @@ from models.language.spelling import Shape
 
 _SAMPLE_WORDS = 40  # labelled in a language that the model lacks, after which they serve as its sample
 _SWEEPS = 6
-_MARGIN = 2.0  # a label is learnt until the odds are this far on its side
+_MARGIN = 1.5  # a label is learnt until the odds are this far on its side
+# Prior variances of the weights.
+_WORD, _WORD_IN_PHRASE, _PAIR, _OPENING, _KIND = 30.0, 4.0, 4.0, 0.5, 0.03
 _VOTE = 8.0  # what a word's label adds to the logit of that language elsewhere
 _COMMON = 30  # occurrences from which a word is more likely a homograph than a mistake
 
@@ -45,7 +47,7 @@ class Lessons:
 
     @property
     def rejected(self) -> Offsets:
-        return self.tokens[self.confirmed & (self.labels == NO_LABEL)]
+        return np.asarray(self.tokens[self.confirmed & (self.labels == NO_LABEL)])
 
     @property
     def languages(self) -> list[str]:
@@ -104,11 +106,18 @@ class Lessons:
         lemmas = book.lemmas[words].astype(np.int64)
         # A word that the model finds at home all over the book is not moved by one exception.
         at_home = np.bincount(lemmas, beliefs.odds[words] < -6)
-        yield lemmas, 20 / (1 + (at_home / _COMMON) ** 2)
+        # A phrase is foreign as a whole: its words may be names, or at home elsewhere.
+        foreign = np.zeros(len(words) + 1, np.bool_)
+        places = np.searchsorted(words, self.tokens)
+        foreign[places] = self.labels != NO_LABEL
+        in_phrase = foreign[places] & (foreign[places - 1] | foreign[places + 1])
+        variances = np.full(len(at_home), _WORD_IN_PHRASE)
+        variances[lemmas[places[~in_phrase]]] = _WORD
+        yield lemmas, variances / (1 + (at_home / _COMMON) ** 2)
         for neighbours in (np.roll(lemmas, 1), np.roll(lemmas, -1)):
-            yield self._shared(lemmas << 32 | neighbours, words, 6.0)
+            yield self._shared(lemmas << 32 | neighbours, words, _PAIR)
         letters = book.spellings.letters[:, 1:6].astype(np.int64)
-        yield self._shared((letters @ 1009 ** np.arange(5))[book.types[words]], words, 1.0)
+        yield self._shared((letters @ 1009 ** np.arange(5))[book.types[words]], words, _OPENING)
         # Editors tag only what is foreign, so only a person's verdicts say how far to trust a kind of guess.
         if self.confirmed.any():
             guessed = beliefs.odds[words] > -2
@@ -121,7 +130,7 @@ class Lessons:
                 1 + kinds * 2 + (book.spellings.shapes[book.types[words[guessed]]] == Shape.LOWER)
             )
             values[np.searchsorted(words, self.tokens[~self.confirmed])] = 0
-            yield values, np.append(1e-9, np.full(values.max(), 0.1))
+            yield values, np.append(1e-9, np.full(values.max(), _KIND))
 
     def _shared(
         self, keys: NDArray[Any], words: Offsets, variance: float

@@ -84,7 +84,7 @@ class SampledLanguages:
         possible = scores > _IMPOSSIBLE
         scores = np.maximum(scores - scores.max(axis=1, keepdims=True), -_STRONGEST)
         scores[(words.shapes != Shape.LOWER) & ~self._scripts.is_other] *= _CAPITALISED_WEIGHT
-        return np.where(possible, np.exp(scores), 1e-12).astype(np.float32)
+        return np.asarray(np.where(possible, np.exp(scores), 1e-12), np.float32)
 
     def _matrix_scores(self, tokens: NDArray[Any], matrix: str, others: NDArray[Any]) -> NDArray[Any]:
         """A book is the best sample of its own matrix."""
@@ -97,4 +97,4 @@ class SampledLanguages:
         known = others[:, : len(LANGUAGES)]
         shares = counts @ np.exp(known) / max(counts.sum(), 1)
         alike = (known + 4 * np.log(np.minimum(_KINSHIP * shares, 1.1) + 1e-9)).max(axis=1)
-        return np.where(own > _IMPOSSIBLE, np.maximum(own, alike), own)
+        return np.asarray(np.where(own > _IMPOSSIBLE, np.maximum(own, alike), own))

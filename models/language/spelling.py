@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,7 +61,7 @@ class Spellings:
     def __len__(self) -> int:
         return len(self.lengths)
 
-    def __getitem__(self, rows: NDArray[np.int64] | NDArray[np.bool_]) -> "Spellings":
+    def __getitem__(self, rows: NDArray[Any]) -> "Spellings":
         return Spellings(self.letters[rows], self.lengths[rows], self.shapes[rows])
 
     @property
@@ -70,7 +71,7 @@ class Spellings:
     def keys(self) -> NDArray[np.uint32]:
         """A hash of each whole word, the same for `Anno` and `anno`."""
         sums = np.einsum("wp,p->w", self.letters, _PLACE_WEIGHTS)
-        return (sums >> np.uint64(64 - KEY_BITS)).astype(np.uint32)
+        return np.asarray(sums >> np.uint64(64 - KEY_BITS), np.uint32)
 
     def batches(self, size: int = 2048) -> Iterator[tuple[NDArray[np.int64], "Spellings"]]:
         """Groups of words of about one length, so that little of their arrays is padding."""

@@ -53,6 +53,8 @@ class Typography:
         """Mark the stem of each word that opens in roman type and ends in blackletter: mainteni|ren."""
         book, styles, rows = self._book, self._styles, runs.rows
         tokens = np.flatnonzero((self._opening & ~self._closing & int(Style.ROMAN) > 0) & book.is_word)
+        if not len(tokens):
+            return runs
         tokens = tokens[~np.isin(book.lemmas[tokens], book.lemmas[rejected])]
         blackletter = styles.offsets[styles.values & int(Style.ROMAN) == 0]
         cuts = blackletter[np.searchsorted(blackletter, book.starts[tokens])]

@@ -1,6 +1,7 @@
 """Train the networks on mixed batches."""
 
 import sys
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -33,7 +34,10 @@ def fit(tagger: Tagger, mixer: Mixer, *, steps: int, size: int, workers: int, se
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     tagger.to(device)
     dense = [weights for name, weights in tagger.named_parameters() if not name.startswith("grams")]
-    groups = [{"params": [tagger.grams.weight], "weight_decay": _DECAY}, {"params": dense}]
+    groups: list[dict[str, Any]] = [
+        {"params": [tagger.grams.weight], "weight_decay": _DECAY},
+        {"params": dense},
+    ]
     optimiser = torch.optim.AdamW(groups, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, [6e-3, 4e-3], steps, pct_start=0.1, cycle_momentum=False

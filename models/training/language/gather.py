@@ -100,7 +100,7 @@ def _blocks(roman: NDArray[np.bool_], random: np.random.Generator) -> NDArray[np
 
 
 def _modern(code: str) -> Counts:
-    import wordfreq
+    import wordfreq  # type: ignore[import-not-found,unused-ignore]
 
     listed = wordfreq.get_frequency_dict("sh" if code == "hr" else code)
     counts = {word: share * _MODERN_WORDS for word, share in listed.items() if word.isalpha()}

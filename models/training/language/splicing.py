@@ -38,11 +38,9 @@ class Splicer:
         self._signs = {sign: corpus.words.index(sign) for sign in "\"'(),.!?:—"}
 
     def piece(self, first: int, last: int) -> Piece:
-        piece = np.zeros((last - first, 5), np.int32)
-        for column, values in enumerate(
-            (self._corpus.types, self._corpus.gaps, self._corpus.labels, self._roles)
-        ):
-            piece[:, column] = values[first:last]
+        corpus, piece = self._corpus, np.zeros((last - first, 5), np.int32)
+        piece[:, TYPE], piece[:, GAP] = corpus.types[first:last], corpus.gaps[first:last]
+        piece[:, LABEL], piece[:, ROLE] = corpus.labels[first:last], self._roles[first:last]
         return piece
 
     def _sign(self, sign: str, gap: int = Gap.NONE) -> Piece:
