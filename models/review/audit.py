@@ -91,9 +91,9 @@ class Population:
         words, document = self._words, self._words.document
         stretches = []
         for number, chance in zip(*draw(self._sizes, count, random), strict=True):
-            first, last = words.tokens[[self._firsts[number], self._lasts[number] - 1]].tolist()
-            labels = _labels(document, *_surroundings(document, first, last + 1))
-            stretches.append(Stretch(*document.extent(first, last + 1), float(chance), labels))
+            first, last = _with_signs(words, self._firsts[number], self._lasts[number])
+            labels = _labels(document, *_surroundings(document, first, last))
+            stretches.append(Stretch(*document.extent(first, last), float(chance), labels))
         spans = len(words.runs(words.span >= 0, words.span)[0])
         return Sample(words.layer, len(words), int(words.checked.sum()), spans, stretches)
 
@@ -108,6 +108,14 @@ def _cut_up(words: Words) -> tuple[Offsets, Offsets]:
     near = after_sign[np.searchsorted(after_sign, cuts - _SLACK)]
     cuts = np.where((numbers > 0) & (near <= cuts + _SLACK), near, cuts)
     return cuts, np.append(cuts[1:], len(words))[: len(cuts)]
+
+
+def _with_signs(words: Words, first: int, last: int) -> tuple[int, int]:
+    """The tokens of a range of words, such that a passage's stretches leave no sign between them."""
+    opening, closing = words.document.passage_at(int(words.tokens[first]))
+    is_first = not first or words.tokens[first - 1] < opening
+    following = words.tokens[last] if last < len(words) else closing
+    return opening if is_first else int(words.tokens[first]), int(min(following, closing))
 
 
 def _surroundings(document: Document, first: int, last: int) -> tuple[int, int]:

@@ -111,11 +111,11 @@ class Queue:
         words = self._words
         worst = first + int(self._risk[first:last].argmax())
         reason, rival, places = self._explain(worst)
-        alike = (words.span[first:last] == words.span[worst]) & (
-            2 * self._risk[first:last] >= self._risk[worst]
-        )
-        if reason == Reason.UNCHECKED:
-            alike = words.span[first:last] == words.span[worst]
+        alike = words.span[first:last] == words.span[worst]
+        if reason in (Reason.MAY_START, Reason.MAY_NOT_START):
+            alike[:] = False
+        elif reason != Reason.UNCHECKED:
+            alike &= 2 * self._risk[first:last] >= self._risk[worst]
         gaps = first + np.flatnonzero(~alike)
         focus = gaps[gaps < worst].max(initial=first - 1) + 1, gaps[gaps > worst].min(initial=last)
         return Item(

@@ -56,9 +56,10 @@ def estimate_total(counts: Numbers, chances: Numbers) -> Estimate:
     variance = float(((1 - chances) * (weighted - weighted.mean()) ** 2).sum())
     unseen = max(float((weighted - counts).max()), _LEAST_CLUSTER * float(np.mean(1 / chances - 1)))
     low = max(_gamma_quantile(total, variance, -_Z), float(counts.sum()))
-    return Estimate(
-        known + total, known + low, known + _gamma_quantile(total + unseen, variance + unseen**2, _Z)
-    )
+    # Few clusters say little about their own size, so the quantile grows as Student's does.
+    z = _Z + (_Z**3 + _Z) / (4 * (np.count_nonzero(counts) + 2)) if counts.any() else _Z
+    high = _gamma_quantile(total + unseen, variance + unseen**2, float(z))
+    return Estimate(known + total, known + low, known + high)
 
 
 def _gamma_quantile(mean: float, variance: float, z: float) -> float:

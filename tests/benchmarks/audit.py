@@ -1,4 +1,4 @@
-"""How often the audit's 95% interval holds the truth, when a simulated person checks the sample without fault.
+"""How often the audit's 95% interval holds the truth, when a simulated person checks it without fault.
 
 Each text is audited as the model leaves it, and again after the head of the review queue has been corrected,
 when errors are rare and the model is sure of them. A dictionary's model has learnt from 101 random entries.

@@ -107,7 +107,7 @@ class Auditing(Feature):
         guiding, key_of = self.window.feature(Guiding), self.window.key_of
         guiding.lead(
             self._go_on,
-            f"Audit, {self._done + 1} of {len(sample.stretches)}. Correct every label in the brackets; "
+            f"Audit, {self._done + 1} of {len(sample.stretches)}. Correct every label in the shaded text; "
             f"{key_of('confirm')} confirms and goes on. {key_of('audit')} pauses.",
         )
         guiding.mark(sample.stretches[self._done][:2])

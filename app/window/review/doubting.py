@@ -12,6 +12,7 @@ from app.window.feature import Feature
 from app.window.main_window import MainWindow
 from app.window.review.guiding import Guiding
 from app.window.review.wording import explanation, label_title
+from corpus_io.corrections import layers_of
 from corpus_io.document import Document
 from corpus_io.edit import Edit
 from corpus_io.errors import UserError
@@ -101,8 +102,12 @@ class Doubting(Feature):
     # Going on
 
     def _is_open(self, item: Item) -> bool:
-        is_new = item.extent[0] not in self._visited
-        return is_new and (item.reason == Reason.SLIP or not is_checked(self.document, *item.extent))
+        """The queue may be older than her last corrections and the model's last guesses."""
+        document, start = self.document, item.focus[0]
+        label = document.layer(layers_of(document)[0]).name_at(document.token_at(start))
+        if item.extent[0] in self._visited or label not in (item.label, document.matrix_at(start)):
+            return False
+        return item.reason == Reason.SLIP or not is_checked(document, *item.extent)
 
     def _go_on(self) -> None:
         if not self._show_next():
@@ -147,7 +152,7 @@ class Doubting(Feature):
         was_leading = self._is_leading()
         guiding.stop()
         if not was_leading:
-            unit = "the entry" if self.editor.is_dictionary else "the words in brackets"
+            unit = "the entry" if self.editor.is_dictionary else "the shaded words"
             guiding.lead(
                 self._go_on,
                 f"Review by doubt. Correct {unit}; {key_of('confirm')} confirms and goes on. "

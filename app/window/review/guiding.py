@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QPen, QPolygonF
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPalette, QPen, QPolygonF
 
 from app.window.editor import Editor
 from app.window.feature import Feature
@@ -25,6 +25,9 @@ class Guiding(Feature):
         self.stretch: tuple[int, int] | None = None  # characters
         self.banner = plain_label()
         self.banner.setContentsMargins(12, 6, 12, 6)
+        self.banner.setAutoFillBackground(True)
+        self.banner.setBackgroundRole(QPalette.ColorRole.Highlight)
+        self.banner.setForegroundRole(QPalette.ColorRole.HighlightedText)
         self.banner.hide()
         window.column.insertWidget(1, self.banner)
 
@@ -76,10 +79,11 @@ class Guiding(Feature):
             return
         painter, shade = block.painter, QColor(block.theme.ink)
         painter.setPen(QPen(shade, 2))
-        shade.setAlphaF(0.09)
+        shade.setAlphaF(0.11)
         rectangles = [block.rectangle(box).adjusted(-2, -3, 2, 3) for box in boxes]
-        for rectangle in rectangles:
-            painter.fillRect(rectangle, shade)
+        for box, words in zip(boxes, rectangles, strict=True):  # whole lines, since labels tint the words
+            line = block.block.line_top(box.line)
+            painter.fillRect(QRectF(words.left(), line, words.width(), block.typography.line_height), shade)
         ends = (
             (self.stretch[0] >= block.start, rectangles[0].topLeft(), rectangles[0].bottomLeft(), _BRACKET),
             (

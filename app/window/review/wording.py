@@ -42,12 +42,14 @@ def _percent(share: float) -> str:
 
 
 def _with_interval(estimate: Estimate) -> str:
+    if estimate.low == estimate.high:  # the sample was the whole text
+        return _percent(estimate.value)
     return f"{_percent(estimate.value)} (between {_percent(estimate.low)} and {_percent(estimate.high)})"
 
 
 def findings(result: Result) -> str:
     count = result.wrong.value * result.words
-    lines = [f"Words still wrong: {_with_interval(result.wrong)}, or about {float(f'{count:.2g}'):,.0f}."]
+    lines = [f"Words still wrong: {_with_interval(result.wrong)}, about {float(f'{count:.2g}'):,.0f} in all."]
     if result.missed:
         lines.append(f"Spans missed: {_with_interval(result.missed)}.")
     return "\n".join(lines)
@@ -57,5 +59,6 @@ def basis(result: Result) -> str:
     return (
         f"From {result.stretches:,} random stretches, drawn when "
         f"{_percent(result.checked_words / result.words)} of the words had been checked. "
-        "Such a range holds the true figure about 19 times in 20."
+        "Your corrections since then are not deducted. "
+        "An audit's range holds the true figure about 19 times in 20."
     )

@@ -56,6 +56,13 @@ def test_the_key_goes_from_doubt_to_doubt_and_says_why(reader):
     assert reader.selected == "Florindo"
 
 
+def test_a_doubt_that_has_been_settled_since_the_sorting_is_passed_over(reader):
+    ask(reader, "Ctrl+N")
+    guess(reader.document, "par hazard", "fr", 0.999)
+    reader.press("Ctrl+N")
+    assert reader.selected == "carpe diem"
+
+
 def test_a_flip_is_a_decision_that_can_be_flipped_back_and_undone(reader):
     ask(reader, "Ctrl+N")
     reader.press("Ctrl+I")
