@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from app.operations import batch
-from app.operations.exporting import ExportOptions, Format, format_for
+from app.operations.exporting import Corrections, ExportOptions, Format, format_for
 from app.operations.opening import corpus_books
 from corpus_io.document import Kind
 from corpus_io.errors import file_error
@@ -28,6 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--matrix", type=_language, metavar="CODE", help="a book's main language; default: read or detected")
     add("--reviewed-only", action="store_true", help="leave out labels that nobody has reviewed")
     add("--on-elements", action="store_true", help="put xml:lang on an element that a checked span fills")
+    add(
+        "--corrections",
+        choices=[each.value for each in Corrections],
+        default=Corrections.CHOICE.value,
+        help="of the text: keep both readings where TEI can (default), apply them, or omit them",
+    )
     add("--overwrite-source", action="store_true", help="allow OUT to be the source itself")
     add("--jobs", type=int, metavar="N", help="how many files at a time; default: one for each core")
 
@@ -44,7 +50,9 @@ def run(arguments: argparse.Namespace, **prediction: Any) -> int:
     if to_folder:
         batch.create_folders(jobs)
     conversion = batch.Conversion(
-        ExportOptions(chosen, arguments.reviewed_only, arguments.on_elements),
+        ExportOptions(
+            chosen, arguments.reviewed_only, arguments.on_elements, Corrections(arguments.corrections)
+        ),
         kind=arguments.kind and Kind(arguments.kind),
         matrix=arguments.matrix,
         overwrite_source=arguments.overwrite_source,

@@ -8,16 +8,20 @@ from app.operations.opening import is_project
 from corpus_io.atomic import write_atomically
 from corpus_io.corrections import layers_of
 from corpus_io.document import Document, Kind
+from corpus_io.emendations.copies import corrected_copy, uncorrected_copy
+from corpus_io.emendations.readings import EMENDATION, is_corrected
 from corpus_io.errors import file_error, naming_file
 from corpus_io.layer import BLANK_CELL
 from corpus_io.readers import read_source
 from corpus_io.runs import Origin
 from corpus_io.tei.origins import side_file
+from corpus_io.writers.choices import Choices
 from corpus_io.writers.conll import write_conll
 from corpus_io.writers.export import Export
 from corpus_io.writers.jsonl import write_jsonl
 from corpus_io.writers.standoff import write_standoff
 from corpus_io.writers.table import write_csv
+from corpus_io.writers.tei_corrections import with_corrections
 from corpus_io.writers.tei_new import write_new_tei
 from corpus_io.writers.tei_source import write_into_source
 
@@ -39,11 +43,20 @@ _BY_SUFFIX = {".xml": Format.TEI, ".tei": Format.TEI, ".jsonl": Format.JSONL}
 _BY_SUFFIX |= {".csv": Format.CSV, ".conll": Format.CONLL}
 
 
+class Corrections(StrEnum):
+    """What becomes of corrections of the text."""
+
+    CHOICE = "choice"  # both readings in TEI P5; other formats have room for the corrected one only
+    APPLY = "apply"
+    OMIT = "omit"
+
+
 @dataclass(frozen=True)
 class ExportOptions:
     format: Format
     reviewed_only: bool = False
     on_elements: bool = False
+    corrections: Corrections = Corrections.CHOICE
 
 
 def format_for(target: Path) -> Format:
@@ -69,45 +82,70 @@ def _without_predictions(document: Document) -> Document:
 
 def _is_as_read(document: Document) -> bool:
     fresh = read_source(document.source.unread())
-    layers = {*document.layers, *fresh.layers}
+    layers = {*document.layers, *fresh.layers} - {EMENDATION}
     return not document.settings.get("header") and all(
         list(document.spans(layer)) == list(fresh.spans(layer)) for layer in layers
     )
 
 
-def _dictionary_tei(document: Document, chosen: Format) -> Export:
-    from corpus_io.dictionary.lex0 import write_lex0
+def _own_tei(document: Document, options: ExportOptions) -> Export:
+    """The source's own bytes, with the corrections and a book's language spans spliced in."""
+    notices: list[str] = []
+    if document.source.markup and is_corrected(document):
+        as_choice = options.corrections == Corrections.CHOICE
+        document, notices = with_corrections(document, document.source.markup, as_choice=as_choice)
+    export = Export(document.source.data)
+    if document.source.markup and document.kind == Kind.BOOK:
+        export = write_into_source(document, document.source.markup, on_elements=options.on_elements)
+    export.notices += notices
+    return export
+
+
+def _new_tei(document: Document, options: ExportOptions) -> Export:
+    choices = Choices(document if options.corrections == Corrections.CHOICE else None)
+    if document.kind == Kind.BOOK:
+        return Export(write_new_tei(_corrected(document), choices))
     from corpus_io.dictionary.p5 import write_p5
 
-    if chosen == Format.LEX0:
-        return Export(write_lex0(document))
-    if not document.source.markup:
-        return Export(write_p5(document))
-    if _is_as_read(document):
-        return Export(document.source.data)
     anew = "The entries are encoded anew from their labels. The source's other markup is not in the export."
-    return Export(write_p5(document), notices=[anew])
+    return Export(write_p5(_corrected(document), choices), notices=[anew] if document.source.markup else [])
+
+
+def _lex0(document: Document) -> bytes:
+    from corpus_io.dictionary.lex0 import write_lex0
+
+    if document.kind != Kind.DICTIONARY:
+        raise file_error(
+            document.source.path, "was read as a book, but Lex-0 is for dictionaries (--as dictionary)."
+        )
+    return write_lex0(document)
+
+
+def _corrected(document: Document) -> Document:
+    return corrected_copy(document) if is_corrected(document) else document
 
 
 def render(document: Document, options: ExportOptions) -> Export:
     if options.reviewed_only:
         document = _without_predictions(document)
-    if options.format in (Format.TEI, Format.LEX0) and document.kind == Kind.DICTIONARY:
-        return _dictionary_tei(document, options.format)
-    if options.format == Format.LEX0:
-        raise file_error(
-            document.source.path, "was read as a book, but Lex-0 is for dictionaries (--as dictionary)."
+    if is_corrected(document) and options.corrections == Corrections.OMIT:
+        document = uncorrected_copy(document)
+    if options.format == Format.TEI:
+        keeps_source = document.source.markup and (document.kind == Kind.BOOK or _is_as_read(document))
+        return _own_tei(document, options) if keeps_source else _new_tei(document, options)
+    if options.format == Format.STANDOFF and is_corrected(document):
+        left_out = (
+            "Stand-off TEI points into your file as it is, so your corrections of the text are not in it."
         )
-    if options.format == Format.TEI and document.source.markup:
-        return write_into_source(document, document.source.markup, on_elements=options.on_elements)
+        return Export(write_standoff(uncorrected_copy(document)), notices=[left_out])
     writers = {
-        Format.TEI: write_new_tei,
+        Format.LEX0: _lex0,
         Format.STANDOFF: write_standoff,
         Format.JSONL: write_jsonl,
         Format.CSV: write_csv,
         Format.CONLL: write_conll,
     }
-    return Export(writers[options.format](document))
+    return Export(writers[options.format](_corrected(document)))
 
 
 def is_same_file(one: Path, other: Path) -> bool:

@@ -1,5 +1,6 @@
 """The check that an export has lost no text. It reads the finished file, and so trusts no writer."""
 
+import re
 from xml.parsers import expat
 
 import numpy as np
@@ -11,9 +12,12 @@ from corpus_io.tokens import SPACE, Flags, character_classes, code_points
 from corpus_io.writers.xml_text import escape
 
 _SHOWN = 30
+_SIC = re.compile(rb"<sic>.*?</sic>", re.DOTALL)
 
 
 def _text_of_body(xml: bytes) -> str:
+    """With the corrected side of each <choice>."""
+    xml = _SIC.sub(b"", xml)
     parts: list[str] = []
     parser = expat.ParserCreate()
     parser.buffer_text = True

@@ -9,6 +9,7 @@ from corpus_io.dictionary.pieces import Piece
 from corpus_io.dictionary.transcript import Transcript
 from corpus_io.document import Document
 from corpus_io.layer import LAYOUT, Layout
+from corpus_io.writers.choices import Choices
 
 _METHODS = (
     "Line, column and page breaks are kept, and excluded text is in fw. "
@@ -19,9 +20,9 @@ _METHODS = (
 class _P5Writer(ElementWriter):
     is_lex0 = False
 
-    def __init__(self, document: Document, passages: list[Entry | list[Piece]]) -> None:
+    def __init__(self, document: Document, passages: list[Entry | list[Piece]], choices: Choices) -> None:
         super().__init__(document, passages)
-        self.transcript = Transcript(document)
+        self.transcript = Transcript(document, choices)
 
     def wording(self, piece: Piece) -> str:
         return self.transcript.wording(piece.end)
@@ -31,13 +32,15 @@ class _P5Writer(ElementWriter):
 
 
 @without_collection()
-def write_p5(document: Document) -> bytes:
+def write_p5(document: Document, choices: Choices | None = None) -> bytes:
+    choices = choices or Choices()
     passages = group_passages(document)
-    writer = _P5Writer(document, passages)
+    writer = _P5Writer(document, passages, choices)
     for passage in passages:
         writer.output.append(writer.gap((passage.flat if isinstance(passage, Entry) else passage)[0]))
         writer.write_passage(passage)
-    body = "".join(writer.output) + writer.transcript.gap(len(document.text)) + ("" if passages else "<p/>")
+    body = "".join(writer.output) + writer.transcript.gap(len(document.text))
+    body += choices.rest() or ("" if passages else "<p/>")
     xml = whole_file(document, writer.headword_language, f"\n{body}\n", _METHODS, is_lex0=False)
     check_complete(document, xml, omitted=document.layer(LAYOUT).has([Layout.MARKER]))
     return xml

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from corpus_io.dictionary.vocabulary import GROUPING
 from corpus_io.document import Document
+from corpus_io.emendations.readings import Joint, deleted_tokens, reading_of, readings
 from corpus_io.layer import LANGUAGE, STRUCTURE, Layer
 from corpus_io.markers import BREAKS, clean_text
 from corpus_io.runs import NO_LABEL, Origin
@@ -127,6 +128,8 @@ def _languages(document: Document, kept: Offsets, opens: Flags) -> tuple[list[st
 def cut_into_pieces(document: Document, bounds: Offsets) -> list[list[Piece]]:
     """The pieces of each passage from one of these tokens to the next."""
     kept = np.flatnonzero(~document.left_out(slice(bounds[0], bounds[-1]))) + bounds[0]
+    if len(deleted := deleted_tokens(document, bounds[0], bounds[-1])):
+        kept = np.setdiff1d(kept, deleted)
     passages: list[list[Piece]] = [[] for _ in bounds[1:]]
     if not len(kept):
         return passages
@@ -154,13 +157,15 @@ def cut_into_pieces(document: Document, bounds: Offsets) -> list[list[Piece]]:
     texts = [document.text[start:end] for start, end in zip(starts, ends, strict=True)]
     for interrupted in np.flatnonzero(lasts - firsts > ending + 1 - places).tolist():
         texts[interrupted] = clean_text(document, firsts[interrupted], lasts[interrupted])
+    spaced = spaced[places]
+    _correct(document, firsts, lasts, texts, spaced)
     columns: tuple[list[Any], ...] = (
         *(firsts.tolist(), lasts.tolist(), starts, ends, texts),
         roles[structure["label"][places]].tolist(),
         _marks(names, structure, places),
         _marks(language_names, language, places),
         np.logical_and.reduceat(is_punctuation | is_break | is_bare_sign, places).tolist(),
-        spaced[places].tolist(),
+        spaced.tolist(),
         _marks(grouping_names, grouping, places),
     )
     whole = list(map(Piece, *columns))
@@ -169,6 +174,16 @@ def cut_into_pieces(document: Document, bounds: Offsets) -> list[list[Piece]]:
     for number, (first, last) in zip(passage[opens].tolist(), limits, strict=True):
         passages[number].append(whole[first] if last == first + 1 else _joined(whole[first:last]))
     return passages
+
+
+def _correct(document: Document, firsts: Offsets, lasts: Offsets, texts: list[str], spaced: Flags) -> None:
+    """Put corrections into the pieces, for previews and checks. An export works on a corrected copy."""
+    for token, joint, text in readings(document, firsts[0], lasts[-1]):
+        place = int(np.searchsorted(lasts, token, "right"))
+        if firsts[place] <= token:
+            texts[place] = reading_of(document, firsts[place], lasts[place]).strip() or texts[place]
+        if firsts[place] == token:
+            spaced[place] = text.startswith(" ") or (spaced[place] and joint == Joint.PLAIN)
 
 
 def _joined(parts: list[Piece]) -> Piece:

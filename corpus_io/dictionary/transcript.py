@@ -12,6 +12,7 @@ from corpus_io.markers import BREAKS, breaks
 from corpus_io.source import SourceFormat
 from corpus_io.tei.reading_text import PASSAGE_SEPARATOR
 from corpus_io.tokens import HYPHENS, Flags
+from corpus_io.writers.choices import Choices
 from corpus_io.writers.xml_text import attributes, escape
 
 _PARTS_A_WORD = re.compile(rf"[^{HYPHENS}\s][{HYPHENS}][ \t\r]*\Z")
@@ -77,8 +78,8 @@ def _milestones(document: Document) -> dict[int, str]:
 class Transcript:
     """Hands out the text from left to right, so that none can be written twice."""
 
-    def __init__(self, document: Document) -> None:
-        self._text, self._position = document.text, 0
+    def __init__(self, document: Document, choices: Choices) -> None:
+        self._text, self._position, self._choices = document.text, 0, choices
         # Where markup goes, its order there, and the offset at which the text resumes.
         events = [(offset, 1, offset, markup) for offset, markup in _milestones(document).items()]
         layout = document.layer(LAYOUT)
@@ -110,12 +111,15 @@ class Transcript:
     def _characters(self, end: int, is_gap: bool) -> str:
         if end <= self._position:
             return ""
-        text, self._position = self._text[self._position : end], end
-        if text == " ":
-            return text
+        start, self._position = self._position, end
         if is_gap and not self._is_in_fw:
-            return _spaces(text)
-        return _NEEDS_CARE.sub(_character, text)
+            text = self._text[start:end]
+            return text if text == " " else _spaces(text)
+        return self._choices.write(self._text, start, end, _wording)
+
+
+def _wording(text: str) -> str:
+    return _NEEDS_CARE.sub(_character, text)
 
 
 def _spaces(text: str) -> str:

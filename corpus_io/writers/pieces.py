@@ -1,4 +1,4 @@
-"""Find the bytes at which <foreign> tags can go around a range of reading text.
+"""Find the bytes at which tags such as <foreign> can go around a range of reading text.
 
 An edition's own elements are never split: a span that crosses them is written in pieces.
 """
@@ -25,9 +25,17 @@ class Piece(NamedTuple):
 
 
 class PieceFinder:
-    def __init__(self, source: Source, markup: Markup, text: str, removed: Container[Context]) -> None:
+    def __init__(
+        self,
+        source: Source,
+        markup: Markup,
+        text: str,
+        removed: Container[Context],
+        closed: Container[str] = CLOSED_TO_FOREIGN,
+    ) -> None:
         self._data, self._encoding, self._markup, self._text = source.data, source.encoding, markup, text
         self._removed = removed  # elements whose tags are being taken out
+        self._closed = closed  # elements that cannot hold the new one
         self._ampersand = "&".encode(self._encoding)
 
     def markup_at(self, byte: int) -> str:
@@ -57,7 +65,7 @@ class PieceFinder:
             return whole and start <= markup.starts[context.first] and markup.ends[context.last - 1] <= end
 
         # Go out of elements such as <w>, which cannot hold a <foreign> but can stand in one.
-        while left[shared - 1].element.name in CLOSED_TO_FOREIGN or self._is_from_entity(left[shared - 1]):
+        while left[shared - 1].element.name in self._closed or self._is_from_entity(left[shared - 1]):
             if not (left[shared - 1].wrappable and is_covered(left[shared - 1])):
                 break
             shared -= 1
@@ -67,12 +75,12 @@ class PieceFinder:
             parting = opener.last
         elif closer and not (closer.wrappable and is_covered(closer)):
             parting = closer.first
-        elif parent.element.name in CLOSED_TO_FOREIGN or self._is_from_entity(parent):
+        elif parent.element.name in self._closed or self._is_from_entity(parent):
             yield Piece(start, end, None, None, parent, False)
             return
         else:
-            opening = self._before(opener) if opener else self._byte_of(first, start)
-            closing = self._after(closer) if closer else self._byte_of(last, end)
+            opening = self._before(opener) if opener else self.byte_of(first, start)
+            closing = self._after(closer) if closer else self.byte_of(last, end)
             yield Piece(start, end, opening, closing, parent, is_covered(parent))
             return
         yield from self.pieces(start, end, first, parting - 1)
@@ -93,15 +101,15 @@ class PieceFinder:
 
     def _before(self, context: Context) -> int | None:
         if self._is_from_entity(context):
-            return self._byte_of(context.first, int(self._markup.starts[context.first]))
+            return self.byte_of(context.first, int(self._markup.starts[context.first]))
         return context.element.start_byte
 
     def _after(self, context: Context) -> int | None:
         if self._is_from_entity(context):
-            return self._byte_of(context.last - 1, int(self._markup.ends[context.last - 1]))
+            return self.byte_of(context.last - 1, int(self._markup.ends[context.last - 1]))
         return self._after_markup(context.element.end_byte)
 
-    def _byte_of(self, segment: int, offset: int) -> int | None:
+    def byte_of(self, segment: int, offset: int) -> int | None:
         markup = self._markup
         byte, start = int(markup.bytes_at[segment]), int(markup.starts[segment])
         if not self.is_reference(byte) or markup.contexts[segment].element.name == CDATA:

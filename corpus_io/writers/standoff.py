@@ -19,7 +19,7 @@ from corpus_io.writers.xml_text import attributes, escape, language_code, new_te
 
 def write_standoff(document: Document) -> bytes:
     source = document.source
-    if source.format not in (SourceFormat.TEI, SourceFormat.TEXT):
+    if source.is_ocr or source.format not in (SourceFormat.TEI, SourceFormat.TEXT):
         raise file_error(source.path, "stand-off TEI can point only into TEI or plain text. Export JSONL.")
     pointer = _string_ranges(document, source.markup) if source.markup else _character_range
     address = quote(fsencode(source.path.name))

@@ -8,11 +8,17 @@ from corpus_io.layer import LANGUAGE
 from corpus_io.runs import UNKNOWN
 from corpus_io.tei import origins
 from corpus_io.writers import xml_text
+from corpus_io.writers.choices import Choices
 
 _LINE_END = re.compile(r"\r\n?|\n")
 
 
-def write_new_tei(document: Document) -> bytes:
+def write_new_tei(document: Document, choices: Choices | None = None) -> bytes:
+    choices = choices or Choices()
+
+    def wording(start: int, end: int) -> str:
+        return choices.write(document.text, start, end, _with_breaks)
+
     spans = document.spans(LANGUAGE)
     passages = list(document.passages())
     matrices = document.matrix_at(document.starts[document.passage_bounds[:-1]]).tolist()
@@ -29,11 +35,13 @@ def write_new_tei(document: Document) -> bytes:
                     marks = xml_text.attributes(
                         language | origins.attributes_for(span.origin, span.confidence)
                     )
-                    before, inside = document.text[start : span.start], document.text[span.start : span.end]
-                    parts.append(f"{_with_breaks(before)}<foreign{marks}>{_with_breaks(inside)}</foreign>")
+                    parts.append(wording(start, span.start))
+                    parts.append(f"<foreign{marks}>{wording(span.start, span.end)}</foreign>")
                     start = span.end
-            parts.append(f"{_with_breaks(document.text[start:end])}</p>\n")
+            parts.append(f"{wording(start, end)}</p>\n")
             previous_end = end
+        if passage == passages[-1]:
+            parts.append(choices.rest())
         stated = xml_text.attributes({"xml:lang": matrix and xml_text.language_code(matrix)})
         texts.append(f"<text{stated}><body>\n{''.join(parts)}</body></text>")
     content = texts[0] if len(texts) == 1 else "\n".join(["<text><group>", *texts, "</group></text>"])

@@ -136,7 +136,7 @@ class Block:
         return min(max(int((y - self.gap) // self._typography.line_height), 0), len(self.lines) - 1)
 
     def line_of(self, offset: int) -> int:
-        return bisect_right(self._line_positions, self.display.position(offset)) - 1
+        return bisect_right(self._line_positions, self.display.first_visible(offset)) - 1
 
     def line_start(self, line: int) -> int:
         return self.display.offset(self._line_positions[line]) if line < len(self.lines) else self.end
@@ -151,7 +151,7 @@ class Block:
     def boxes(self, start: int, end: int) -> list[Box]:
         """Where characters stand. Glyph runs stay right in mixed directions; cursor positions do not."""
         if (start, end) not in self._boxes:
-            first, last = self.display.position(start), self.display.position(end)
+            first, last = self.display.first_visible(start), self.display.position(end)
             lines = range(self.line_of(start), bisect_right(self._line_positions, last - 1))
             self._boxes[start, end] = [box for line in lines for box in self._line_boxes(line, first, last)]
         return self._boxes[start, end]

@@ -23,6 +23,7 @@ from app.window.text.painting import BlockPainter
 from app.window.text.typography import Typography
 from app.window.theme import Theme
 from corpus_io.edit import Edit
+from corpus_io.emendations.readings import EMENDATION
 from corpus_io.layer import LAYOUT
 from corpus_io.source import SourceFormat
 
@@ -74,7 +75,7 @@ class TextView(QAbstractScrollArea):
         return Block(self.editor.document, start, end, self.typography)
 
     def _on_edit(self, edit: Edit | None) -> None:
-        if edit is None or edit.settings_after:
+        if edit is None or edit.settings_after or any(runs.layer == EMENDATION for runs in edit.after):
             self.relayout()
 
     # Blocks
