@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QFileDialog
 
 from app.window.analysis.job import Job
 from app.window.commands import Command
+from app.window.corpus.library import show_below
 from app.window.editor import Editor
 from app.window.feature import Feature
 from app.window.features.predicting import Predicting
@@ -20,8 +21,6 @@ from corpus_io.errors import file_error
 if TYPE_CHECKING:
     from app.window.analysis.page import Page
     from app.window.analysis.panel import Panel
-
-_SHARE_OF_HEIGHT = 0.48
 
 
 class Figures(Feature):
@@ -59,10 +58,7 @@ class Figures(Feature):
     def show(self, subject: "Subject") -> None:
         """The user comes back to where she left the panel."""
         is_new, self.subject = self.subject is not subject, subject
-        if self.dock.isHidden():
-            self.dock.show()
-            height = round(self.window.height() * _SHARE_OF_HEIGHT)
-            self.window.resizeDocks([self.dock], [height], Qt.Orientation.Vertical)
+        show_below(self.window, self.dock)
         self.dock.setWindowTitle(subject.title)
         self.panel.show_pages(subject.pages(), "" if is_new else self.panel.page.title)
         self.panel.watch.start()

@@ -16,7 +16,7 @@ from models.forecast.book import HOSTING_A_LANGUAGE, BookForecast
 from models.forecast.expected import Place
 
 _CONTEXT, _LONGEST = 45, 200  # characters
-_BOOK = "The forecast for the book reads only the words of its main language, so it also works on poor OCR."
+_BOOK = "The forecast for the book reads only the words of its main language."
 _PLACES = (
     "Here the text so far made a switch likely, but none is tagged. OCR may have turned Greek into "
     "“Bxlos” there; many others are names and loans."
@@ -46,12 +46,10 @@ class _PlaceRows(Sequence[Sequence[object]]):
 
     def __getitem__(self, row: Any) -> Any:
         (start, end, chance), text = self._places[row], self._document.text
-        parts = (
-            text[max(start - _CONTEXT, 0) : start],
-            text[start:end][:_LONGEST],
-            text[end : end + _CONTEXT],
-        )
-        return (f"{chance:.0%}", page_at(self._document, start), *map(one_line, parts))
+        before = one_line(text[max(start - _CONTEXT, 0) : start]).partition(" ")[2]
+        after = one_line(text[end : end + _CONTEXT]).rpartition(" ")[0]
+        words = one_line(text[start:end][:_LONGEST])
+        return (f"{chance:.0%}", page_at(self._document, start), f"… {before}", words, f"{after} …")
 
 
 def places_page(job: Job, document: Document, places: list[Place] | None, key: str) -> Page:

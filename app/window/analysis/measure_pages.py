@@ -43,6 +43,10 @@ def _by_language(title: str, header: list[str], rows: Sequence[tuple[list[object
     return Table(title, (*header, *map(name_of, codes)), cells)
 
 
+def _per_cent(shares: ByLanguage) -> ByLanguage:
+    return {code: 100 * share for code, share in shares.items()}
+
+
 def _unreviewed(counts: Counts, whole: str) -> str:
     return f"Unreviewed in the {whole}: {dict(as_rows(counts))['Unreviewed']}."
 
@@ -123,7 +127,10 @@ class MeasurePages:
     def _decades(self, books: "Sequence[BookCounts]", caveat: str) -> Page:
         title = "Corpus: by decade"
         shares = languages_by_decade((book.year, book.counts) for book in books)
-        table = _by_language(title, ["decade"], [([decade], row) for decade, row in shares.items()])
+        table = _by_language(
+            title, ["decade"], [([decade], _per_cent(row)) for decade, row in shares.items()]
+        )
+        table = table._replace(header=["decade", *(f"{name}, %" for name in table.header[1:])])
         decades = range(min(shares, default=0), max(shares, default=-1) + 1, 10)
         x, rows = [f"{decade}s" for decade in decades], [shares.get(decade, {}) for decade in decades]
         plot = replace(self._stacked(x, rows, "Decade", "Share of words"), percent=True)

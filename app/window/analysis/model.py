@@ -61,8 +61,9 @@ class ModelPanel(Subject):
 
     def _too_few(self) -> str:
         return (
-            f"The model can be tested once {FEWEST_ENTRIES} entries are confirmed; so far {self._entries}. "
-            f"Correct an entry in the text, and confirm it with {self.window.key_of('confirm')}."
+            f"The model can be tested once {FEWEST_ENTRIES} entries are confirmed (at the last count: "
+            f"{self._entries}). Correct each in the text, confirm it with {self.window.key_of('confirm')}, "
+            "and then choose Run."
         )
 
     def _run(self, name: str) -> None:

@@ -112,7 +112,7 @@ class Panel(QWidget):
 
     def _share_width(self) -> None:
         room = self.width() - self.titles.width()
-        for_table = min(self.table.full_width(), round(room * (0.75 if self.page.is_confusion else 0.45)))
+        for_table = min(self.table.full_width(), round(room * (0.75 if self.page.is_confusion else 0.55)))
         self._figures.setSizes([for_table, room - for_table])
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
@@ -121,7 +121,11 @@ class Panel(QWidget):
 
     def show_state(self) -> None:
         job, is_filled = self.page.job, bool(self.page.table)
-        hint = "Tab goes on through the panel, and Esc back to the text." if is_filled else "Enter runs it."
+        hint = (
+            "Tab goes on through the panel, and Esc back to the text."
+            if is_filled
+            else "Enter runs it. Esc goes back to the text."
+        )
         self.state.set_text(WORKING if job.is_running else STALE if job.is_stale and is_filled else hint)
 
     def _enter(self) -> None:

@@ -13,7 +13,7 @@ from app.window.panels.plain import tooltip
 
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _ROOT = QModelIndex()
-_WIDEST_COLUMN, _PADDING = 430, 14
+_WIDEST_COLUMN, _PADDING = 300, 14
 _FIGURE = re.compile(r"[-\[]?\d[\d.,%() \]]*")
 _RIGHT, _WRONG = "#0072b2", "#d55e00"
 
@@ -62,7 +62,7 @@ class TableView(QTableView):
     chosen = Signal(int)
 
     def __init__(self) -> None:
-        super().__init__(showGrid=False, wordWrap=False)
+        super().__init__(wordWrap=False)
         self.setTabKeyNavigation(False)
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
