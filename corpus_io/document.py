@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from corpus_io.layer import LANGUAGE, LAYOUT, PASSAGE_KINDS, Layer, Layout
 from corpus_io.runs import CELL, NO_LABEL, Origin, Runs, spread
-from corpus_io.source import Landmark, Source, Steps
+from corpus_io.source import Landmark, PrintedLine, Source, Steps
 from corpus_io.tokens import Flags, Offsets, tokenise
 
 _CLINGING = re.compile(r"[\s\u0300-\u036f\u0591-\u05bd\u1dc0-\u1dff]*")
@@ -56,6 +56,7 @@ class Document:
         # Where the file's parts name their own matrix language; elsewhere empty.
         self.part_matrices = Steps(values=np.array([""]))
         self.pages: list[Landmark] = []
+        self.printed_lines: list[PrintedLine] = []
         self.headings: list[Landmark] = []
 
     def __len__(self) -> int:

@@ -37,6 +37,16 @@ class Landmark(NamedTuple):
     image: str = ""
 
 
+class PrintedLine(NamedTuple):
+    """Where a line stands on its page's image, in shares of the page's width and height."""
+
+    offset: int
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
 class Style(IntFlag):
     ROMAN = 1  # roman type, which matters inside blackletter
     ITALIC = 2
@@ -64,7 +74,8 @@ class Source:
     path: Path
     data: bytes
     format: SourceFormat = SourceFormat.TEXT
-    encoding: str = "utf-8"
+    encoding: str = ""  # detected, unless the user or the project gives it
+    is_ocr: bool = False  # its text is plain, but was gathered from PAGE, ALTO or hOCR
     origins: bytes = b""  # the side file, where a TEI profile has no place for origin
     markup: Markup | None = None
     records: list[Record] = field(default_factory=list)
@@ -73,7 +84,7 @@ class Source:
 
     def unread(self) -> "Source":
         """The same bytes, to be read afresh."""
-        return Source(self.path, self.data, origins=self.origins)
+        return Source(self.path, self.data, encoding=self.encoding, origins=self.origins)
 
     @cached_property
     def digest(self) -> str:

@@ -105,7 +105,10 @@ class Project:
                 "INSERT INTO books VALUES (NULL, ?, ?)", (self.stored_path(source.path), source.digest)
             )
             data = zlib.compress(source.data, 1)
-            sql.execute("INSERT INTO sources VALUES (?, ?, ?)", (book.lastrowid, source.origins, data))
+            sql.execute(
+                "INSERT INTO sources VALUES (?, ?, ?, ?)",
+                (book.lastrowid, source.encoding, source.origins, data),
+            )
         return book.lastrowid or 0
 
     def books(self) -> list[Book]:
@@ -113,10 +116,10 @@ class Project:
         return [Book(id, self.found_path(path), digest) for id, path, digest in rows]
 
     def source(self, book: int) -> Source:
-        query = "SELECT path, origins, data FROM sources JOIN books ON book = id WHERE book = ?"
+        query = "SELECT path, encoding, origins, data FROM sources JOIN books ON book = id WHERE book = ?"
         with self.decoding():
-            [(path, origins, data)] = self.database.rows(query, book)
-            return Source(self.found_path(path), zlib.decompress(data), origins=origins)
+            [(path, encoding, origins, data)] = self.database.rows(query, book)
+            return Source(self.found_path(path), zlib.decompress(data), encoding=encoding, origins=origins)
 
     def history(self, book: int) -> list[Recorded]:
         query = """SELECT id, name, author, made, edit FROM edits JOIN steps ON step = id

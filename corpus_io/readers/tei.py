@@ -30,8 +30,9 @@ def read_tei(source: Source, tree: Tree) -> Document:
         cause = f"is XML, but not TEI: its root is <{tree.root.tag}>. Convert it to TEI or to plain text."
         raise file_error(source.path, cause)
     metadata, matrix = header.metadata(tree.root), header.declared_matrix(tree.root)
+    images = _images_by_pointer(tree.root)
     reading = ReadingText(tree)
-    source.format, source.encoding, source.notices = SourceFormat.TEI, tree.encoding, tree.notices
+    source.format = SourceFormat.TEI
     if reading.includes:
         names = ", ".join(reading.includes[:10])
         source.notices.append(f"Text in other files (XInclude) is not read. Open them one by one: {names}")
@@ -47,12 +48,24 @@ def read_tei(source: Source, tree: Tree) -> Document:
     styles = np.array([context.style for context in markup.contexts], np.uint8)
     document.styles = Steps.of(markup.starts[order], styles[order])
     _set_matrices(document, markup, matrix)
-    _set_landmarks(document, markup, reading)
+    _set_landmarks(document, markup, reading, images)
     markup.languages = language_elements.describe(document, markup, reading.language_owners)
     language_elements.write_labels(document, markup)
     if in_entries:
         markup_labels.write_labels(document, markup)
     return document
+
+
+def _images_by_pointer(root: Element) -> dict[str, str]:
+    graphics = [
+        each for part in root.elements() if part.name == "facsimile" for each in part.find_all("graphic")
+    ]
+    return {
+        f"#{holder.attributes['xml:id']}": graphic.attributes.get("url", "")
+        for graphic in reversed(graphics)
+        for holder in graphic.ancestry()[:2]
+        if "xml:id" in holder.attributes
+    }
 
 
 def _set_matrices(document: Document, markup: Markup, declared: str) -> None:
@@ -65,11 +78,12 @@ def _set_matrices(document: Document, markup: Markup, declared: str) -> None:
     document.part_matrices = Steps.of(markup.starts[order], np.array(matrices)[order])
 
 
-def _set_landmarks(document: Document, markup: Markup, reading: ReadingText) -> None:
+def _set_landmarks(document: Document, markup: Markup, reading: ReadingText, images: dict[str, str]) -> None:
     for number, (segment, element) in enumerate(reading.page_breaks, 1):
         offset = int(markup.starts[segment]) if segment < len(markup.starts) else len(document.text)
         title = element.attributes.get("n") or f"[{number}]"
-        document.pages.append(Landmark(offset, title, image=element.attributes.get("facs", "")))
+        pointer = element.attributes.get("facs", "")
+        document.pages.append(Landmark(offset, title, image=images.get(pointer, pointer)))
     document.pages.sort(key=lambda page: page.offset)
     for head in reading.heads:
         if head.parent and head.parent.element.name in vocabulary.DIVISIONS:

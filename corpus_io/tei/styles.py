@@ -15,7 +15,8 @@ _BLACKLETTER = frozenset(("fr", "fraktur", "blackletter", "gothic"))
 
 
 @lru_cache(maxsize=1000)
-def _restyled(inherited: int, description: str) -> int:
+def restyled(inherited: int, description: str) -> int:
+    """A style, as the words of a description change it."""
     for word in re.findall(r"[a-z]+", description.lower()):
         inherited = inherited & ~Style.ROMAN if word in _BLACKLETTER else inherited | _WORDS.get(word, 0)
     return int(inherited)
@@ -26,4 +27,4 @@ def style_of(element: Element, inherited: int, renditions: dict[str, str]) -> in
     attributes = element.attributes
     pointers = attributes.get("rendition", "")
     declared = " ".join(renditions.get(pointer, "") for pointer in pointers.split()) if renditions else ""
-    return _restyled(inherited, f"{pointers} {declared} {attributes.get('rend')} {attributes.get('style')}")
+    return restyled(inherited, f"{pointers} {declared} {attributes.get('rend')} {attributes.get('style')}")

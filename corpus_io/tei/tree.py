@@ -21,6 +21,7 @@ _REMEDIES = {
         "Look for a bare & or <, an attribute without quotes (SGML), "
         "or an encoding other than the one that the first line declares"
     ),
+    expat.errors.XML_ERROR_SYNTAX: "If the file is SGML, convert it to XML first, with osx for example",
     expat.errors.XML_ERROR_NO_ELEMENTS: "The file ends too early",
 }
 CDATA = "#cdata"  # the name of the element that stands for a CDATA section
