@@ -113,7 +113,7 @@ def train_sequence(
 ) -> SequenceModel:
     torch.manual_seed(0)
     network, batches = _Network().to(DEVICE), _Batches(training)
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05)
+    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _LEARNING_RATE, len(batches), pct_start=0.1)
     loader = torch.utils.data.DataLoader(batches, batch_size=None, num_workers=3 * (DEVICE == "cuda"))
     for step, batch in enumerate(loader):
