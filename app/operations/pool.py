@@ -1,6 +1,5 @@
 """One function over many inputs, on all cores. A failure or a crash costs only its own input."""
 
-import logging
 import os
 import queue
 import threading
@@ -9,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+from app.operations import log
 from app.operations.worker import Crashed, Finished, Worker
 
 T = TypeVar("T")
@@ -77,8 +77,6 @@ def on_all_cores(
 
 
 def _outcome(result: Any) -> Any:
-    if isinstance(result, Finished) and result.details:
-        logging.error(result.details)
     if isinstance(result, Finished):
-        return Failure(result.error)
+        return Failure(log.noted(result.error, result.details) if result.details else result.error)
     return Failure(_CRASH) if isinstance(result, Crashed) else result

@@ -13,6 +13,7 @@ from app.operations.corpus.span_table import (
     in_order,
     joined,
     overlapped,
+    places,
     taken,
 )
 from corpus_io.edit import Edit
@@ -48,6 +49,9 @@ def plan(
     if verdict.layer:
         targets["layer"] = LAYERS.index(verdict.layer)
     targets = in_order(targets)
+    # Spans of two layers may overlap, but what is written to one must not.
+    reach = np.maximum.accumulate(np.append(0, places(targets, "end")))[:-1]
+    targets = taken(targets, places(targets, "start") >= reach)
     books, starts = np.unique(targets["book"], return_index=True)
     changes, changed, spared = {}, 0, 0
     for book, own in zip(books.tolist(), np.split(targets, starts[1:]), strict=False):

@@ -25,8 +25,9 @@ class Outcome(NamedTuple):
     remembered: int  # groups whose rejection holds for later books too
 
 
-def tables_of(session: Session, own: SpanTable, *, whole_corpus: bool) -> dict[int, SpanTable]:
-    """`own` is the open book as it is on screen. Books come in the library's order."""
+def tables_of(session: Session, own: SpanTable | None, *, whole_corpus: bool) -> dict[int, SpanTable]:
+    """`own` is the open book as it is on screen. With None, its place is kept for the caller to fill."""
+    own = own or SpanTable(joined([]), ())
     if not (whole_corpus and session.corpus and session.project):
         return {session.book: own}
     session.corpus.sync(session.project)

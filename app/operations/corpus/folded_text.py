@@ -1,12 +1,16 @@
 """A book's text as searches see it, with the way back to the book's own offsets."""
 
+from contextlib import closing
 from functools import cache, cached_property, lru_cache
+from pathlib import Path
 
 import numpy as np
 import regex
 from numpy.typing import ArrayLike, NDArray
 
 from corpus_io.document import Document
+from corpus_io.project.book_index import BookIndex
+from corpus_io.project.store import Project
 from corpus_io.tokens import LINE_END_HYPHEN, MARK, SPACE, Offsets, character_classes, code_points, fold
 
 _CLUSTER = regex.compile(r"[\s\S][\p{M}\u00ad\u200c\u200d\u2060]+")
@@ -52,10 +56,6 @@ class FoldedText:
         folded = points[kept[:-1]].tobytes().decode("utf-32-le", "surrogatepass")
         return cls(folded, np.packbits(kept).tobytes())
 
-    @classmethod
-    def from_bytes(cls, text: bytes, kept: bytes) -> "FoldedText":
-        return cls(text.decode("utf-8", "surrogatepass"), kept)
-
     def to_bytes(self) -> tuple[bytes, bytes]:
         return self.text.encode("utf-8", "surrogatepass"), self.kept
 
@@ -71,7 +71,20 @@ class FoldedText:
         """The words before and after a range of the book, within its passage."""
         start, end = (np.array([start, end]) - np.searchsorted(self._dropped, [start, end])).tolist()
         before, after = self.text[max(start - _CONTEXT, 0) : start], self.text[end : end + _CONTEXT]
-        return before.rpartition("\n")[2], after.partition("\n")[0]
+        return before.rpartition("\n")[2].strip(), after.partition("\n")[0].strip()
+
+
+def stored_text(path: Path, book: int) -> FoldedText:
+    with closing(Project(path)) as project:
+        text, kept = BookIndex(project).text(book)
+    return FoldedText(text.decode("utf-8", "surrogatepass"), kept)
+
+
+def context_in(document: Document, start: int, end: int) -> tuple[str, str]:
+    """As `FoldedText.around`, for a book that is loaded."""
+    opening, ending = document.extent(*document.passage_at(document.token_at(start)))
+    before = document.text[max(start - _CONTEXT, opening) : start]
+    return form_of(before), form_of(document.text[end : min(end + _CONTEXT, ending)])
 
 
 def _folded_letters(points: NDArray[np.uint32]) -> NDArray[np.uint32]:

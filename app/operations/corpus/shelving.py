@@ -19,6 +19,10 @@ _MOST_NAMED = 5
 class NeedsPlace(UserError):
     """The folder cannot take a project."""
 
+    def __init__(self, message: str, folder: Path) -> None:
+        super().__init__(message)
+        self.folder = folder
+
 
 def create_corpus(folder: Path, path: Path) -> Project:
     if not books_in(folder):
@@ -28,7 +32,9 @@ def create_corpus(folder: Path, path: Path) -> Project:
     try:
         project = Project.create(path, set_up=lambda new: Shelf(new).set_up(folder))
     except UserError as error:
-        raise (UserError if path.exists() else NeedsPlace)(str(error)) from error
+        if path.exists():
+            raise
+        raise NeedsPlace(str(error), folder) from error
     locating.remember_corpus(folder, path)
     return project
 

@@ -8,14 +8,16 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 import resources
+from app.operations.corpus.shelving import NeedsPlace
 from app.operations.session import Session
 from app.window.commands import Command
 from app.window.editor import Editor
 from app.window.feature import Feature, always
 from app.window.main_window import MainWindow
 from app.window.panels.welcome import Welcome
-from corpus_io.errors import naming_file
+from corpus_io.errors import UserError, naming_file
 from corpus_io.folders import data_folder
+from corpus_io.project.store import SUFFIX
 
 SAMPLE_BOOK = "sample-book.xml"
 SAMPLE_DICTIONARY = "sample-dictionary.txt"
@@ -38,8 +40,10 @@ def sample(name: str) -> Path:
 class Files(Feature):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
+        self._path = Path()  # as it stands among the recent files
         buttons = {
             "open": "&Open a file…",
+            "open-folder": "Open a &folder…",
             "sample-book": "Sample &book",
             "sample-dictionary": "Sample &dictionary",
         }
@@ -47,6 +51,7 @@ class Files(Feature):
         self.welcome.chosen.connect(self.open)
         self.welcome.show_recent(self._recent())
         window.pages.addWidget(self.welcome)
+        window.tasks.refused.connect(self._offer_place)
         window.paths_given.connect(lambda paths: window.attempt(lambda: self._open_all(paths)))
 
     def _press(self, command: str, _checked: bool = False) -> None:
@@ -54,6 +59,7 @@ class Files(Feature):
 
     def commands(self) -> Iterable[Command]:
         yield self.command("open", "Open…", "File", self._choose, always)
+        yield self.command("open-folder", "Open a folder of books…", "File", self._choose_folder, always)
         for number, path in enumerate(self._recent()):
             yield self.command(
                 f"recent-{number}", f"Open {path.name}", "File/Recent", partial(self.open, path), always
@@ -69,11 +75,29 @@ class Files(Feature):
     def _recent(self) -> list[Path]:
         return [Path(path) for path, _ in self.window.preferences.get("recent")]
 
-    def _choose(self) -> None:
-        folder = next(
+    def _last_folder(self) -> str:
+        return next(
             (str(path.parent) for path in self._recent() if path.parent != data_folder() / "samples"), ""
         )
-        names, _ = QFileDialog.getOpenFileNames(self.window, "Open", folder, FILE_TYPES)
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(
+            self.window, "Open a folder of books", self._last_folder()
+        ):
+            self.open(Path(name))
+
+    def _offer_place(self, error: UserError) -> None:
+        if isinstance(error, NeedsPlace):
+            suggestion = str(Path.home() / f"{error.folder.name}{SUFFIX}")
+            question = "This folder is read-only. Where shall your corrections be kept?"
+            if name := QFileDialog.getSaveFileName(
+                self.window, question, suggestion, f"Projects (*{SUFFIX})"
+            )[0]:
+                self.window.notices.remove(str(error))
+                self.open(error.folder, Path(name.removesuffix(SUFFIX) + SUFFIX))
+
+    def _choose(self) -> None:
+        names, _ = QFileDialog.getOpenFileNames(self.window, "Open", self._last_folder(), FILE_TYPES)
         if names:
             self.window.open_paths([Path(name) for name in names])
 
@@ -90,10 +114,10 @@ class Files(Feature):
             other.show()
             other.open_paths([path])
 
-    def open(self, path: Path) -> None:
+    def open(self, path: Path, place: Path | None = None) -> None:
         path = path.absolute()
         self.window.tasks.in_thread(
-            f"Opening {path.name}", partial(Session.open, path), partial(self._show, path)
+            f"Opening {path.name}", partial(Session.open, path, place), partial(self._show, path)
         )
 
     def _show(self, path: Path, session: Session) -> None:
@@ -101,11 +125,14 @@ class Files(Feature):
             session.position = dict(self.window.preferences.get("recent")).get(str(path), 0)
         self.window.show_session(session)
         if self.has_document() and self.editor.session is session:
-            self._path = path
+            self._path = self._path if session.corpus else path
             self._remember()
 
     def opened(self, editor: Editor) -> None:
-        self._path = editor.session.project.path if editor.session.project else editor.document.source.path
+        project, corpus = editor.session.project, editor.session.corpus
+        self._path = project.path if project else editor.document.source.path
+        if corpus and corpus.path.parent == corpus.folder:
+            self._path = corpus.folder
 
     def _remember(self) -> None:
         others = [each for each in self.window.preferences.get("recent") if each[0] != str(self._path)]

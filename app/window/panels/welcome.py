@@ -41,7 +41,9 @@ class Welcome(QWidget):
             plain_label("Embedded languages and dictionary structure: found, corrected, written as TEI.")
         )
         column.addLayout(row)
-        column.addWidget(plain_label("Or drop a file here. Nothing leaves this computer.", faint=True))
+        column.addWidget(
+            plain_label("Or drop a file or a folder here. Nothing leaves this computer.", faint=True)
+        )
         column.addWidget(self._heading)
         column.addWidget(self.recent)
         grid = QGridLayout(self)
