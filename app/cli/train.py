@@ -10,6 +10,7 @@ from corpus_io.document import Document, Kind
 from corpus_io.errors import file_error
 from corpus_io.layer import LANGUAGE, STRUCTURE
 from models.dictionary import tagger
+from models.dictionary.learnt import GAP
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -69,7 +70,9 @@ def run(arguments: argparse.Namespace) -> None:
     for layer in (LANGUAGE, STRUCTURE):
         labeller = model.labellers.get(layer)
         learnt = (
-            ", ".join(labeller.labels) if labeller else "no labels given, so the starter model's are used"
+            ", ".join(sorted(set(labeller.labels) - {GAP}))
+            if labeller
+            else "no labels given, so the starter model's are used"
         )
         print(f"{layer}: {learnt}", file=sys.stderr)
     print(f"Wrote {arguments.output}", file=sys.stderr)

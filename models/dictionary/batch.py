@@ -17,6 +17,7 @@ from models.dictionary.hashing import Column, hashed, hashed_names
 from models.dictionary.spelling import spellings
 
 LONGEST_PIECE = 5000  # in tokens
+_MOST_CHANCE_GAPS = 0.25  # of the words in labelled entries
 EDGE = 1  # what a column holds beyond the ends of an entry
 
 
@@ -34,15 +35,48 @@ class Book:
         }
         if document.source.format == SourceFormat.JSONL and self.teaching(LANGUAGE).any():
             self._spell_out_matrix(document)
+        self.gaps = {layer: self._find_gaps(layer) for layer in (LANGUAGE, STRUCTURE)}
 
     def _spell_out_matrix(self, document: Document) -> None:
         """In span JSONL, the text of a labelled record that has no language span is in its matrix."""
         names, cells = self.layers[LANGUAGE]
         tokens, _ = spread(*self.entries_that_teach().T)
-        tokens = tokens[cells["origin"][tokens] == Origin.NONE]
+        has_matrix = document.matrix_at(self.starts[tokens]) != ""
+        tokens = tokens[has_matrix & (cells["origin"][tokens] == Origin.NONE)]
         matrices, numbers = np.unique(document.matrix_at(self.starts[tokens]), return_inverse=True)
         cells["label"][tokens], cells["origin"][tokens] = len(names) + numbers, Origin.SOURCE
         self.layers[LANGUAGE] = ((*names, *matrices.tolist()), cells)
+
+    def _find_gaps(self, layer: str) -> Flags:
+        """The words that a source leaves bare on purpose, as where it marks only headwords, or only German.
+
+        Without them a model would take every word for one of the marked kinds. Once a person labels such
+        words, her entries teach instead, and the source's other entries no longer do.
+        """
+        none, teaching = np.zeros(len(self.kept), np.bool_), self.teaching(layer)
+        confirmed = self.teaching(layer, Origin.CONFIRMED)
+        if not (teaching & ~confirmed).any():
+            return none
+        origins = self.layers[layer][1]["origin"]
+        uncorrected = self._in_entries_with(self.teaching(LANGUAGE) | self.teaching(STRUCTURE))
+        uncorrected &= ~self._in_entries_with(confirmed)
+        words = uncorrected & self.is_word & self.kept
+        gaps = words & (origins < Origin.SOURCE)
+        if gaps.sum() <= _MOST_CHANCE_GAPS * words.sum():
+            return none
+        if confirmed.any():
+            origins[uncorrected] = Origin.NONE
+            return none
+        return np.asarray(gaps)
+
+    def _entries_with(self, flags: Flags) -> Offsets:
+        seen = np.append(0, np.cumsum(flags))
+        return np.asarray(self.entries[seen[self.entries[:, 1]] > seen[self.entries[:, 0]]])
+
+    def _in_entries_with(self, flags: Flags) -> Flags:
+        inside = np.zeros(len(flags), np.bool_)
+        inside[spread(*self._entries_with(flags).T)[0]] = True
+        return inside
 
     def teaching(self, layer: str, least: Origin = Origin.SOURCE) -> Flags:
         """The tokens with a label that a person or the source gave."""
@@ -53,8 +87,7 @@ class Book:
         return np.asarray(is_label[cells["label"]] & (cells["origin"] >= least) & self.kept)
 
     def entries_that_teach(self, least: Origin = Origin.SOURCE) -> Offsets:
-        seen = np.append(0, np.cumsum(self.teaching(LANGUAGE, least) | self.teaching(STRUCTURE, least)))
-        return self.entries[seen[self.entries[:, 1]] > seen[self.entries[:, 0]]]
+        return self._entries_with(self.teaching(LANGUAGE, least) | self.teaching(STRUCTURE, least))
 
     def pieces(self, entries: Offsets | None = None) -> Offsets:
         """The entries, with any that is too long for a batch cut up."""

@@ -26,6 +26,7 @@ SETTINGS: dict[str, dict[str, Any]] = {
     SIGNS: {"c2": 0.1, "max_iterations": 20},
     BEGINS: {"c2": 0.1, "max_iterations": 20},
 }
+GAP = "\x01gap"  # the state of words that the source leaves bare on purpose; `base` labels them
 _NEW, _SAME = "new", "same"
 
 
@@ -42,19 +43,26 @@ class Learnt:
     def _is_paper(self) -> bool:
         return self.model.recipe == "paper"
 
+    @property
+    def _knows_all_structure(self) -> bool:
+        return STRUCTURE in self.model.labellers and GAP not in self.model.labellers[STRUCTURE].labels
+
     def language(self, batch: Context) -> Marginals:
         if LANGUAGE not in self.model.labellers:
             return self.base.language(batch)
         found = self._apply(LANGUAGE, batch, self._language_features(batch))
+        if GAP in found.labels:
+            found = found.handed_over(GAP, self.base.language(batch))
         return found if self._is_paper else with_sign_languages(batch, found)
 
     def structure(self, batch: Context, language: Marginals) -> Marginals:
         if STRUCTURE not in self.model.labellers:
             return self.base.structure(batch, language)
-        return self._apply(STRUCTURE, batch, self._structure_features(batch, language))
+        found = self._apply(STRUCTURE, batch, self._structure_features(batch, language))
+        return found.handed_over(GAP, self.base.structure(batch, language)) if GAP in found.labels else found
 
     def signs(self, batch: Context, language: Marginals, structure: Marginals) -> Marginals:
-        if self._is_paper and STRUCTURE in self.model.labellers:
+        if self._is_paper and self._knows_all_structure:
             return structure
         if SIGNS not in self.model.labellers:
             return self.base.signs(batch, language, structure)
@@ -93,7 +101,8 @@ class Learnt:
         """Fill the model."""
         languages = self.learn_language(batches)
         self.learn_structure(batches, languages)
-        self._learn_joints(batches, languages)
+        if self._knows_all_structure:
+            self._learn_joints(batches, languages)
 
     def learn_language(self, batches: Sequence[Context]) -> list[Marginals]:
         """Structure is learnt from these predicted languages, because it will be applied to such."""
@@ -126,7 +135,8 @@ class Learnt:
         examples = []
         for batch, columns in zip(batches, features, strict=True):
             labels, linked = batch.taught(layer)[0], self._linked(batch)
-            # A gap of words breaks the chain, for what stood in it is unknown.
+            labels = np.where(batch.book.gaps[layer][batch.tokens], GAP, labels)
+            # Words with no label break the chain, for what they are is unknown.
             sequence = np.cumsum(batch.opens | ~batch.is_sign & (labels == NO_LABEL), dtype=np.int64)
             examples.append(Sequences(feature_matrix(columns, linked), sequence[linked], labels[linked]))
         self._train(layer, examples)

@@ -57,6 +57,11 @@ class Marginals:
         weights = np.asarray(share, np.float32).reshape(-1, 1)
         return Marginals(labels, self.over(labels) * (1 - weights) + other.over(labels) * weights)
 
+    def handed_over(self, label: str, other: "Marginals") -> "Marginals":
+        """With one label's probability shared out as the other would."""
+        labels = tuple(name for name in dict.fromkeys(self.labels + other.labels) if name != label)
+        return Marginals(labels, self.over(labels) + self.over([label]) * other.over(labels))
+
     def runs(self, layer: str, batch: Batch, begins: Flags) -> Runs:
         """A row a token."""
         others = self.values.copy()

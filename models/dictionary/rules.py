@@ -17,9 +17,10 @@ _GRAMMAR = """
     tr trans unip v vb verb vi vr vt w
     """
 _GRAMMAR_ALONE = "a f m n s v pf pl sb sf sg sm tr vb vr vt"  # the short ones that need no other beside them
-_POINTERS = "vide videatur voyez voir siehe vedi vease veja vidi"
+_POINTERS = "vide videatur voyez voir siehe vedi vease veja vidi види"
 _SHORT_POINTERS = "cf cfr cp vid voy vgl vergl isp usp"
 _CONJUNCTIONS = "ou or oder vel seu sive siue o ili"
+_COPULAS = "est sunt ist dicitur significat"
 _LONGEST_HEADWORD = 4  # in words
 _LONGEST_REFERENCE = 3
 
@@ -56,6 +57,8 @@ def _pointers(batch: Context) -> Flags:
     spelt_out &= ~batch.shifted(batch.signs(",.;"), 1, True)
     before_a_name = batch.shifted(batch.is_capitalised & ~batch.has_dot | batch.is_upper, 2, False)
     before_a_name |= batch.shifted(batch.is_capitalised & (batch.spelling["length"] > 3), 2, False)
+    opens_bracket = batch.shifted(batch.signs("("), -1, False)
+    before_a_name |= opens_bracket & ~batch.at(batch.has_dot, batch.next_word, True)
     short = (
         batch.among("bare", _SHORT_POINTERS.split())
         | batch.among("token", ["V"]) & before_a_name & opens_clause
@@ -87,7 +90,7 @@ def _phrases(batch: Context, taken: Flags) -> Stretches:
 
 
 def _headwords(batch: Context, taken: Flags) -> Flags:
-    phrases = _phrases(batch, taken)
+    phrases = _phrases(batch, taken | batch.among("lower", _COPULAS.split()) & (batch.index > batch.headword))
     in_phrase = (batch.at(phrases.first, batch.headword, -1) == phrases.first) & batch.is_word
     printed_words = Stretches(batch, batch.spaced)
     is_first = batch.at(printed_words.first, batch.headword, -1) == printed_words.first

@@ -78,7 +78,8 @@ class Starter:
             rule[:, None] > 0,
             _RULE_WEIGHT * np.equal.outer(RULE_LABELS, labeller.labels)[rule],
             _PLAIN_READING_WEIGHT * np.equal.outer(plain_reading, labeller.labels)
-            - 2 * _RULE_WEIGHT * np.isin(labeller.labels, _BY_RULE_ONLY),
+            - 2 * _RULE_WEIGHT * np.isin(labeller.labels, _BY_RULE_ONLY)
+            - _RULE_WEIGHT * np.outer(~is_foreign, np.isin(labeller.labels, ["cittrans"])),
         )
         features = feature_matrix(starter_features(batch, language.column), words)
         tokens = Sequences(features, batch.entry[words], np.full(words.sum(), NO_LABEL))

@@ -25,7 +25,7 @@ __all__ = ["RECIPES", "Model", "load_model", "predict", "save_model", "train"]
 _FIRST_BATCH = 3000  # tokens, which fill a screen
 _BATCH = 15_000
 # While someone waits, a whole marked-up edition is learnt from a sample of so many tokens.
-_MOST_TOKENS = 60_000
+_MOST_TOKENS = 25_000
 _ENTRIES_TO_DROP_STARTER = 40
 _PATIENCE_WITH_STARTER = 1
 _PATIENCE_WITH_MODEL = 20

@@ -58,7 +58,6 @@ def recipe_errors(taught, tested, book):
         baseline = errors(tested, tagger.train(gold, "paper"))
     return {
         "baseline, run here": baseline,
-        "paper": errors(tested, tagger.train(gold, "paper")),
         "quick": errors(tested, tagger.train(gold)),
         "quick, with the book's text": errors(tested, tagger.train(gold, unlabelled=[book])),
     }
@@ -82,7 +81,9 @@ def accuracy():
     for name in NAMES:
         entries = records(name)
         book = document_of(bare(entries))
-        fixed.append(recipe_errors(records(f"{name}.train"), records(f"{name}.test"), book))
+        taught, tested = records(f"{name}.train"), records(f"{name}.test")
+        paper = errors(tested, tagger.train([document_of(taught)], "paper"))
+        fixed.append({"paper": paper, **recipe_errors(taught, tested, book)})
         draws = []
         for seed in DRAWS:
             shuffled = [entries[i] for i in np.random.default_rng(seed).permutation(len(entries))]

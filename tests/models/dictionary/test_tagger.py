@@ -83,6 +83,15 @@ def test_gaps_in_the_gold_do_not_mislead():
     assert accuracy(tagged(bare(TESTED), train([document_of(gold)])), TESTED) > 0.95
 
 
+def test_markup_of_only_some_kinds_does_not_spread_to_the_rest():
+    marked = changed(GOLD, lambda span: span if span["label"] in ("formlem", "pos", "fr") else None)
+    for document in (tagged(marked), tagged(bare(GOLD), train([document_of(marked)]))):
+        assert accuracy(document, GOLD) > 0.8
+        assert accuracy(document, GOLD, "language") > 0.8
+    corrected = changed(GOLD[:15], lambda span: {**span, "origin": "confirmed"})
+    assert accuracy(tagged(corrected + marked), GOLD) > 0.95
+
+
 def test_line_breaks_and_old_letters_change_nothing(model):
     def printed(text):
         return text.replace(" ", "\n").replace("chö", "-\nchö").replace("s", "ſ")
