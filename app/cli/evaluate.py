@@ -3,11 +3,12 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 from app.cli.train import add_training_arguments, read_inputs
-from models.dictionary.evaluation import FOLDS, AblationRow, CurvePoint, Experiments, LayerResult
+from app.operations.evaluating import ablation_table, confusion_table, curve_table, scores_table
+from app.operations.table import Table, cell_text
+from models.dictionary.evaluation import FOLDS, Experiments
 from models.progress import Progress
 
 
@@ -35,11 +36,12 @@ def run(arguments: argparse.Namespace) -> None:
         return
     print(f"Recipe {arguments.recipe}, {experiments.entry_count} entries, {experiments.folds} folds")
     for layer, result in results.items():
-        _print_result(layer.capitalize(), result)
+        _print_table(scores_table(layer, result))
+        _print_table(confusion_table(layer, result))
     for layer, rows in ablation.items():
-        _print_ablation(layer.capitalize(), rows)
+        _print_table(ablation_table(layer, rows))
     for layer, points in curves.items():
-        _print_curve(layer.capitalize(), points)
+        _print_table(curve_table(layer, points))
 
 
 def _show_progress(progress: Progress) -> None:
@@ -48,32 +50,9 @@ def _show_progress(progress: Progress) -> None:
         print(f"\r{progress.text}: {progress.done} of {progress.total} folds", end=ending, file=sys.stderr)
 
 
-def _print_result(layer: str, result: LayerResult) -> None:
-    accuracy, labels = result.accuracy, [score.label for score in result.scores]
-    _print_table(
-        f"{layer}: accuracy {accuracy.words:.4f} on words, {accuracy.tokens:.4f} with punctuation",
-        ("label", "count", "precision", "recall", "F1"),
-        [(score.label, score.count, score.precision, score.recall, score.f1) for score in result.scores],
-    )
-    rows = [(name, *row) for name, row in zip(labels, result.confusion, strict=True)]
-    _print_table(f"{layer}: confusion (rows are true, columns predicted)", ("", *labels), rows)
-
-
-def _print_ablation(layer: str, rows: Sequence[AblationRow]) -> None:
-    cells = [(row.features, row.accuracy.words, row.accuracy.tokens) for row in rows]
-    _print_table(f"{layer}: accuracy by feature set", ("features", "words", "with punctuation"), cells)
-
-
-def _print_curve(layer: str, points: Sequence[CurvePoint]) -> None:
-    cells = [(point.entries, point.tokens, point.accuracy.words, point.accuracy.tokens) for point in points]
-    _print_table(f"{layer}: learning curve", ("entries", "tokens", "words", "with punctuation"), cells)
-
-
-def _print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    lines = [
-        [f"{cell:.4f}" if isinstance(cell, float) else str(cell) for cell in row] for row in (header, *rows)
-    ]
+def _print_table(table: Table) -> None:
+    lines = [list(map(cell_text, row)) for row in (table.header, *table.rows)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    print(f"\n{title}")
+    print(f"\n{table.title}")
     for name, *cells in lines:
         print(name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")

@@ -17,6 +17,7 @@ COMMANDS = {
     "export": "write the labels that a file or project has",
     "train": "train a dictionary model on corrected entries",
     "evaluate": "cross-validation, ablation, confusion and the learning curve",
+    "merge": "merge several annotators' projects",
     "validate": "check a TEI file against a schema",
     "encoder": "show, choose or download the encoder of the thorough recipe",
     "metrics": "measure code-switching",

@@ -68,7 +68,8 @@ class Session:
             if on_disk.digest != own.digest:
                 session.notices.append(
                     f"{own.path.name} has changed on disk since you began. You see the project's own copy, "
-                    "with your corrections, and exports are made from that copy."
+                    "with your corrections, and exports are made from that copy. "
+                    "The File menu can move your work to the new version."
                 )
         return session
 

@@ -13,6 +13,7 @@ from app.window.features.labelling import Labelling
 from app.window.features.moving import Moving
 from app.window.features.predicting import Predicting
 from app.window.features.previewing import Previewing
+from app.window.features.rereading import Rereading
 from app.window.features.saving import Saving
 from app.window.features.teaching import Teaching
 from app.window.features.touring import Touring
@@ -20,7 +21,7 @@ from app.window.features.viewing import Viewing
 from app.window.main_window import MainWindow
 
 FEATURES: tuple[type[Feature], ...] = (
-    *(Files, Exporting, Saving, BackingUp, Labelling, Moving, Finding, Dictionaries, Checking),
+    *(Files, Exporting, Saving, BackingUp, Rereading, Labelling, Moving, Finding, Dictionaries, Checking),
     *(Predicting, Teaching, Viewing, Previewing),
     *(*emending.FEATURES, *review.FEATURES, *corpus.FEATURES, *team.FEATURES),
     *(*analysis.FEATURES, *facsimile.FEATURES, Touring, Help),

@@ -86,6 +86,15 @@ class MainWindow(QMainWindow):
         dock.hide()
         return dock
 
+    def show_below(self, dock: QDockWidget, share: float = 0.42) -> None:
+        """These panels are wide, so only one of them stands under the text."""
+        if dock.isHidden():
+            for other in self.findChildren(QDockWidget):
+                if self.dockWidgetArea(other) == Qt.DockWidgetArea.BottomDockWidgetArea:
+                    other.hide()
+            dock.show()
+            self.resizeDocks([dock], [int(self.height() * share)], Qt.Orientation.Vertical)
+
     def focus_page(self) -> None:
         if page := self.pages.currentWidget():
             page.setFocus()

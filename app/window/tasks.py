@@ -81,25 +81,25 @@ class Tasks(QObject):
     def _begin(self, title: str, on_result: Callable[[Any], object]) -> _Task:
         task = _Task(title, on_result)
         self.running.append(task)
-        self._status.show_progress(task, Progress(title, 0, 0), lambda: self._end(task))
+        self._status.show_progress(task, Progress(title, 0, 0), lambda: self.end(task))
         return task
 
     def _on_delivery(self, task: _Task, result: Any) -> None:
         if task not in self.running:
             return
         if isinstance(result, Progress):
-            self._status.show_progress(task, result, lambda: self._end(task))
+            self._status.show_progress(task, result, lambda: self.end(task))
         elif isinstance(result, UserError):
-            self._end(task)
+            self.end(task)
             self._notices.show_notice(str(result))
             self.refused.emit(result)
         elif isinstance(result, Finished | Crashed):
-            self._end(task)
+            self.end(task)
             report_ending(self._notices, result)
         else:
             self._attempt(lambda: task.on_result(result))
 
-    def _end(self, task: _Task) -> None:
+    def end(self, task: _Task) -> None:
         self.running.remove(task)
         self._status.end_progress(task)
         if task.worker:
@@ -107,7 +107,7 @@ class Tasks(QObject):
 
     def cancel_all(self) -> None:
         for task in list(self.running):
-            self._end(task)
+            self.end(task)
 
 
 def report_ending(

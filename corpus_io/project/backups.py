@@ -5,6 +5,7 @@ import shutil
 import sqlite3
 from contextlib import closing, suppress
 from datetime import UTC, datetime
+from itertools import count
 from pathlib import Path
 
 from corpus_io.errors import UserError, naming_file
@@ -74,4 +75,15 @@ def restore(project: Path, backup: Path) -> Path:
             partial.replace(project)
         finally:
             partial.unlink(missing_ok=True)
+    return aside
+
+
+def set_aside(project: Path) -> Path:
+    """Free a closed project's name. Its backups go with it."""
+    names = (project.with_suffix(f".earlier-{number}{project.suffix}") for number in count(1))
+    aside = next(name for name in names if not name.exists() and not _folder(name).exists())
+    with naming_file(project, "renamed"):
+        project.rename(aside)
+        if _folder(project).exists():
+            _folder(project).rename(_folder(aside))
     return aside

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QApplication, QDockWidget, QFileDialog
 
 from app.window.analysis.job import Job
 from app.window.commands import Command
-from app.window.corpus.library import show_below
 from app.window.editor import Editor
 from app.window.feature import Feature
 from app.window.features.predicting import Predicting
@@ -58,7 +57,7 @@ class Figures(Feature):
     def show(self, subject: "Subject") -> None:
         """The user comes back to where she left the panel."""
         is_new, self.subject = self.subject is not subject, subject
-        show_below(self.window, self.dock)
+        self.window.show_below(self.dock)
         self.dock.setWindowTitle(subject.title)
         self.panel.show_pages(subject.pages(), "" if is_new else self.panel.page.title)
         self.panel.watch.start()

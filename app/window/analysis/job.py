@@ -28,4 +28,4 @@ class Job:
     def cancel(self) -> None:
         for task in self._started:
             if task in self._tasks.running:
-                self._tasks._end(task)
+                self._tasks.end(task)

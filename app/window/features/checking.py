@@ -43,14 +43,14 @@ class Checking(Feature):
         self.problems = problems
         self.places.show_places(problems)
         self.dock.setWindowTitle(title)
-        self.dock.setVisible(bool(problems))
+        self.dock.hide()
 
     def _show(self, all_is_well: str, problems: list[Landmark]) -> None:
         self._list(
             f"{len(problems):,} problem(s). {self.window.key_of('next-problem')} goes to the next", problems
         )
         if problems:
-            self.window.resizeDocks([self.dock], [140], Qt.Orientation.Vertical)
+            self.window.show_below(self.dock, 0.2)
         else:
             self.window.notices.show_notice(all_is_well)
 

@@ -18,6 +18,7 @@ class Status(QStatusBar):
         self.setSizeGripEnabled(False)
         self.line = OneLine(300)
         self.place = OneLine(330, Qt.AlignmentFlag.AlignRight)
+        self.encoding = OneLine(84, Qt.AlignmentFlag.AlignRight)
         self._description = ""
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
         self._message_timer.timeout.connect(lambda: self.line.set_text(self._description))
@@ -30,7 +31,7 @@ class Status(QStatusBar):
         self._cancel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._cancel.clicked.connect(self.cancel_latest)
         self.addWidget(self.line, 1)
-        for widget in (self._activity, self._bar, self._cancel, self.place):
+        for widget in (self._activity, self._bar, self._cancel, self.place, self.encoding):
             self.addPermanentWidget(widget)
         self.setFixedHeight(self.sizeHint().height())
         self._refresh_progress()

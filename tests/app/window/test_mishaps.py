@@ -69,3 +69,29 @@ def test_an_unexpected_exception_gives_a_plain_message_and_a_log(start, sample_b
         report_unexpected(*sys.exc_info())
     assert "Your saved work is intact" in user.notices
     assert "the details" in (own_home / "data" / "antiqua.log").read_text()
+
+
+def test_the_encoding_is_shown_and_can_be_overridden_without_losing_work(start, tmp_path):
+    (tmp_path / "a.txt").write_bytes("Der König grüßte und sagte: ad hoc, mein Lieber.".encode("mac-roman"))
+    user = start(tmp_path / "a.txt")
+    assert user.window.status.encoding.text.startswith("CP125")
+    user.find("ad hoc")
+    user.press("L")
+    user.command("another encoding", user.picking("old Mac"))
+    user.settle()
+    user.press("Ctrl+W")
+    user.open(tmp_path / "a.txt")
+    assert (user.document.text[:16], user.spans()) == ("Der König grüßte", [("ad hoc", "la")])
+
+
+def test_work_moves_to_a_source_that_has_changed_and_the_old_project_is_kept(start, sample_book):
+    user = start(sample_book)
+    user.find("ex tempore")
+    user.press("L", "Ctrl+W")
+    sample_book.write_bytes(sample_book.read_bytes().replace(b"Es war kaum", b"Nun war es noch kaum"))
+    user.open(sample_book)
+    assert "has changed on disk" in user.notices
+    user.command("Move my work")
+    user.settle()
+    assert ("Nun war es" in user.document.text, user.spans()) == (True, [("ex tempore", "la")])
+    assert "Es war kaum" in start(sample_book.with_name("book.xml.earlier-1.antiqua")).document.text
