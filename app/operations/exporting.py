@@ -82,6 +82,7 @@ def _without_predictions(document: Document) -> Document:
 
 def _is_as_read(document: Document) -> bool:
     fresh = read_source(document.source.unread())
+    fresh.cut(document.starts)
     layers = {*document.layers, *fresh.layers} - {EMENDATION}
     return not document.settings.get("header") and all(
         list(document.spans(layer)) == list(fresh.spans(layer)) for layer in layers

@@ -2,6 +2,7 @@
 
 import random
 
+from app.operations.session import Session
 from corpus_io import corrections
 from corpus_io.alignment import Alignment
 from corpus_io.carry_over import carry_over
@@ -108,11 +109,29 @@ def test_a_dictionary_brings_its_entries_exclusions_and_kind():
     assert new.strings(new.left_out()) == ["12", "Kopf"]
 
 
+def test_a_change_of_kind_is_saved_and_undone_with_the_labels(tmp_path):
+    (tmp_path / "new.txt").write_text("aqua Wasser.")
+    session = Session.open(tmp_path / "new.txt")
+    session.apply(carry_over(dictionary("{formlem aqna} {def Wasser}."), session.document).edit)
+    assert (session.document.kind, labels(session.document)[0]) == ("dictionary", ("formlem", "aqua"))
+    session.undo()
+    assert (session.document.kind, labels(session.document)) == ("book", [])
+    session.close()
+
+
 def test_an_editions_paragraphs_are_not_carried():
     old = document_of(tei('<p>eins <foreign xml:lang="la">ad hoc</foreign></p><p>zwei</p>'))
     new = book("eins ad hoc zwei")
     carried(old, new)
     assert (len(list(new.passages())), spans_of(new)) == (1, [("ad hoc", "la")])
+
+
+def test_labels_outlive_a_wrong_encoding():
+    text = "Grüße: ein déjà vu für Bücher"
+    old = label(book(text.encode().decode("cp1252")), "dÃ©jÃ\xa0 vu", "fr")
+    new = book(text)
+    carried(old, new)
+    assert spans_of(new) == [("déjà vu", "fr")]
 
 
 def test_another_text_altogether_gets_nothing():

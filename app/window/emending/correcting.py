@@ -74,15 +74,17 @@ class Correcting(Feature):
         if not (typed := one_line(self._ask("Insert text", explanation, "", "Insert") or "")):
             return
         token = self._tokens(extent)[0]
-        self.editor.apply(edit := edits.insert(self.document, token, typed, before=before))
-        # On the new words, where they have tokens of their own, so that a label's key can follow.
-        new = [
-            span
-            for runs in edit.after[:1]
-            for span in runs
-            if span.label[1:].strip() and span.label[1:].strip() in typed
-        ]
-        self.editor.select_characters(*((new[0].start, new[-1].end) if new else extent))
+        edit = edits.insert(self.document, token, typed, before=before)
+        self._apply(edit, self._new_words(edit) or extent)
+
+    def _new_words(self, edit: Edit) -> tuple[int, int] | None:
+        """Where an edit puts words that are not there yet. Selecting them lets a label's key follow."""
+        if not edit.extent:
+            return None
+        tokens = range(*self._tokens(edit.extent))
+        present = {one_line(reading_of(self.document, token, token + 1)) for token in tokens}
+        new = [span for span in edit.after[0] if one_line(span.label[1:]) not in present]
+        return (new[0].start, new[-1].end) if new else None
 
     def _keep_hyphen(self) -> None:
         selection = self.editor.selection

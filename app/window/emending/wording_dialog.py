@@ -71,6 +71,7 @@ class WordingDialog(QDialog):
         table.setSelectionMode(QTableWidget.SelectionMode.SingleSelection)
         for header in (table.horizontalHeader(), table.verticalHeader()):
             header.hide()
+            header.setMinimumSectionSize(_CELL // 2)
             header.setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         table.setMinimumWidth(table.columnCount() * _CELL)
         table.setFixedHeight(table.rowCount() * _CELL)

@@ -7,11 +7,17 @@ import numpy as np
 
 from corpus_io.document import Document
 from corpus_io.emendations.readings import Joint, readings, replacements
-from corpus_io.tokens import HYPHENS, code_points, unhyphenate
+from corpus_io.tokens import HYPHENS, LINE_END_HYPHEN, code_points
 
 _LINE_SEPARATOR = "\u2028"
 _LINE_END = re.compile(r"\s*[\r\n]\s*")
 _WHITE_SPACE = re.compile(rf"(?P<hyphen>[{HYPHENS}])?(?:[^\S ]\s*| \s+)")
+
+
+def _rejoined(hyphen: re.Match[str]) -> str:
+    """What is shown of a line-end hyphen: the sign itself, in a compound such as Kauffmanns-Wittwe."""
+    text, (start, end) = hyphen.string, hyphen.span()
+    return text[start] if text[end : end + 1].isupper() and not text[start - 1].isupper() else ""
 
 
 def _tidied(document: Document, start: int, end: int, keep_lines: bool) -> Iterator[tuple[int, int, str]]:
@@ -22,8 +28,7 @@ def _tidied(document: Document, start: int, end: int, keep_lines: bool) -> Itera
         if keep_lines and ("\n" in match[0] or "\r" in match[0]):
             yield after_hyphen, match.end(), _LINE_SEPARATOR
         elif match["hyphen"] and document.starts[document.token_at(after_hyphen)] < after_hyphen:
-            is_compound = text[match.end()].isupper() and not text[match.start() - 1].isupper()
-            yield after_hyphen if is_compound else match.start(), match.end(), ""
+            yield match.start(), match.end(), _rejoined(match)
         else:
             yield after_hyphen, match.end(), " "
 
@@ -42,7 +47,8 @@ def _replacements(
     for first, last, text in replacements(document, shown):
         if start <= first < last <= end:
             yield from _tidied(document, start, first, keep_lines)
-            yield first, last, _LINE_END.sub(_LINE_SEPARATOR, text) if keep_lines else unhyphenate(text)
+            lines = _LINE_END.sub(_LINE_SEPARATOR, text)
+            yield first, last, lines if keep_lines else LINE_END_HYPHEN.sub(_rejoined, text)
             start = last
     yield from _tidied(document, start, end, keep_lines)
 

@@ -151,8 +151,9 @@ def test_a_corrected_headword_is_found_by_references():
 def test_a_tei_dictionary_whose_labels_are_untouched_keeps_its_markup():
     source = tei('<entry n="7"><form><orth>aqna</orth></form> <sense><def>Wasser</def></sense></entry>')
     document = document_of(source)
-    correct(document, "aqna", "aqua")
-    assert export(document, corrections=Corrections.APPLY).data == source.replace("aqna", "aqua").encode()
+    correct(document, "aqna", "aqua viva")
+    applied = export(document, corrections=Corrections.APPLY)
+    assert applied.data == source.replace("aqna", "aqua viva").encode()
 
 
 def test_the_command_line_offers_the_choice(tmp_path):
