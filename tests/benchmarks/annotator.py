@@ -181,6 +181,7 @@ def simulate(gold, order, recipe, lessons):
         window = MainWindow([feature for feature in FEATURES if feature is not Predicting])
         window.resize(600, 400)
         window.show()
+        window.setUpdatesEnabled(False)  # nobody looks, and painting would double the time
         user = ORDERS[order](window, gold).open(gold.write_bare(Path(folder)))
         window.run(f"as-{gold.document.kind}")
         document, layer = user.document, user.editor.layer
