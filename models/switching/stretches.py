@@ -39,7 +39,7 @@ def find_stretches(document: Document, first: int = 0, last: int | None = None) 
     starts = document.starts[words]
 
     parts = document.part_matrices
-    matrix_names = [counted_as(code or document.matrix) for code in parts.values.tolist()]
+    matrix_names = [counted_as(code) for code in document.matrix_at(parts.offsets).tolist()]
     names, numbers = np.unique([*map(counted_as, layer.names), *matrix_names], return_inverse=True)
     matrices = numbers[len(layer.names) :][np.searchsorted(parts.offsets, starts, "right") - 1]
     languages = np.where(layer.has([NO_LABEL], words), matrices, numbers[layer.label[words]])

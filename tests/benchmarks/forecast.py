@@ -1,6 +1,6 @@
 """The measures on LinCE, and both forecasts beside Liu and Smith's on the blackletter books of dta-dev.
 
-The paper's models are trained here, on dta-train. `--sample N` makes their LSTMs quicker and weaker.
+The paper's models are trained here, on dta-train. Their LSTMs learn from `--sample` characters a book.
 """
 
 import argparse
@@ -30,7 +30,6 @@ from models.training.forecast.book import PaperBookModel, train_book
 from models.training.forecast.books import digest
 from models.training.forecast.scores import score
 from models.training.forecast.splits import folds, split
-from models.training.forecast.texts import SAMPLE
 from models.training.forecast.variants import with_greek_misread
 from tests.benchmarks.support import books, print_table
 from tests.shared_data import DATA
@@ -141,7 +140,7 @@ def misread_greek(test):
     print_table(
         "Simulated OCR without Greek",
         header,
-        [[greek, tagged / greek, noticed / greek, 1000 * listed / words]],
+        [[greek, tagged / max(greek, 1), noticed / max(greek, 1), 1000 * listed / words]],
     )
 
 
@@ -156,7 +155,7 @@ def speed(text):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sample", type=int, default=SAMPLE, metavar="N")
+    parser.add_argument("--sample", type=int, default=100_000, metavar="N")
     sample = parser.parse_args().sample
     lince()
     training = [
