@@ -63,6 +63,8 @@ def run(arguments: argparse.Namespace, **prediction: Any) -> int:
     for outcome in batch.convert_all(jobs, conversion, arguments.jobs):
         outcomes.append(outcome)
         _report(outcome, f"[{len(outcomes)}/{len(jobs)}]" if to_folder else "")
+    for reminder in sorted({outcome.reminder for outcome in outcomes} - {""}):
+        print(reminder, file=sys.stderr)
     if has_corpus:
         batch.write_span_table(output, outcomes)
     failures = sum(bool(outcome.error) for outcome in outcomes)

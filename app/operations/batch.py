@@ -44,6 +44,7 @@ class Outcome(NamedTuple):
     source: Path
     notices: list[str]
     error: str = ""
+    reminder: str = ""  # of corrections that are not in the source
     was_done: bool = False
     span_rows: bytes = b""  # for a corpus's table
 
@@ -101,12 +102,12 @@ def _labelled(job: Job, conversion: Conversion) -> Document:
 def convert(conversion: Conversion, job: Job) -> Outcome:
     source, target, in_corpus = job
     is_plain_file = not (in_corpus or is_project(source))
-    reminders = _reminders(source) if is_plain_file else []
+    reminder = _reminder(source) if is_plain_file else ""
     receipt = (
         Receipt(source, target, conversion, conversion.model) if conversion.resume and is_plain_file else None
     )
     if receipt and receipt.is_kept():
-        return Outcome(source, reminders, was_done=True)
+        return Outcome(source, [], reminder=reminder, was_done=True)
     try:
         document = _labelled(job, conversion)
         if exporting.is_same_file(document.source.path, target) and not conversion.overwrite_source:
@@ -120,15 +121,15 @@ def convert(conversion: Conversion, job: Job) -> Outcome:
         exporting.render(document, replace(conversion.export, format=Format.CSV)).data if in_corpus else b""
     )
     return Outcome(
-        source, [*document.source.notices, *notices, *reminders], span_rows=table.partition(b"\n")[2]
+        source, [*document.source.notices, *notices], reminder=reminder, span_rows=table.partition(b"\n")[2]
     )
 
 
-def _reminders(source: Path) -> list[str]:
+def _reminder(source: Path) -> str:
     beside = locating.place_beside(source)
     project = (locating.corpus_holding(source) or (beside if beside.exists() else None,))[0]
     advice = "Give that file as the input to include them."
-    return [f"Your corrections are in {project.name}. {advice}"] if project else []
+    return f"Your corrections are in {project.name}. {advice}" if project else ""
 
 
 def convert_all(

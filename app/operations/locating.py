@@ -83,9 +83,7 @@ def corpus_holding(path: Path) -> tuple[Path, int] | None:
     path = Path(os.path.normpath(path.absolute()))
     for folder in reversed(path.parents):
         with suppress(OSError, UserError):
-            usual = (
-                (folder / CORPUS_NAME).exists() or _bookmarked(_folder_key(folder)) or folder == path.parent
-            )
+            usual = (folder / CORPUS_NAME).exists() or _bookmarked(_folder_key(folder))
             if usual and (found := corpus_for(folder)):
                 with closing(Project(found)) as project:
                     inside = [book.id for book in project.books() if book.path.is_relative_to(path)]

@@ -13,7 +13,9 @@ from corpus_io.project.store import Project
 _STEP = "step INTEGER REFERENCES steps ON DELETE CASCADE"  # NULL: before any edit
 INDEX_TABLES = (
     "CREATE TABLE catalogue (book INTEGER PRIMARY KEY REFERENCES books, facts TEXT NOT NULL)",
-    "CREATE TABLE texts (book INTEGER PRIMARY KEY REFERENCES books, text BLOB NOT NULL, kept BLOB NOT NULL)",
+    """CREATE TABLE texts (
+        book INTEGER PRIMARY KEY REFERENCES books,
+        sieve BLOB NOT NULL, text BLOB NOT NULL, kept BLOB NOT NULL)""",
     f"CREATE TABLE counts (book INTEGER PRIMARY KEY REFERENCES books, {_STEP}, counts TEXT NOT NULL)",
     f"""CREATE TABLE spans (
         serial INTEGER PRIMARY KEY AUTOINCREMENT, book INTEGER NOT NULL REFERENCES books, {_STEP},
@@ -111,10 +113,13 @@ class BookIndex:
     def has_text(self, book: int) -> bool:
         return bool(self._database.rows("SELECT 1 FROM texts WHERE book = ?", book))
 
-    def store_text(self, book: int, text: bytes, kept: bytes) -> None:
-        """Both as `pack` gives them."""
+    def store_text(self, book: int, sieve: bytes, text: bytes, kept: bytes) -> None:
+        """The last two as `pack` gives them."""
         with self._database.transaction() as sql:
-            sql.execute("INSERT OR REPLACE INTO texts VALUES (?, ?, ?)", (book, text, kept))
+            sql.execute("INSERT OR REPLACE INTO texts VALUES (?, ?, ?, ?)", (book, sieve, text, kept))
+
+    def sieves(self) -> dict[int, bytes]:
+        return {row[0]: row[1] for row in self._database.rows("SELECT book, sieve FROM texts")}
 
     def text(self, book: int) -> tuple[bytes, bytes]:
         with self._project.decoding():

@@ -27,5 +27,7 @@ def open_corpus(path: Path, place: Path | None = None) -> tuple[Corpus, int] | N
         open_project(found) if found else create_corpus(path, place or path / locating.CORPUS_NAME)
     ) as project:
         corpus = Corpus(project, adding=path != found)
+        if path == corpus.folder:
+            locating.remember_corpus(path, corpus.path)
         named = (each.id for each in corpus.books.values() if each.path == path)
         return corpus, next(named, book or Shelf(project).last_book)

@@ -8,8 +8,9 @@ import numpy as np
 import regex
 from numpy.typing import ArrayLike, NDArray
 
+from app.operations.corpus.sieve import marks_of, may_hold, sieve_of
 from corpus_io.document import Document
-from corpus_io.project.book_index import BookIndex
+from corpus_io.project.book_index import BookIndex, pack
 from corpus_io.project.store import Project
 from corpus_io.tokens import LINE_END_HYPHEN, MARK, SPACE, Offsets, character_classes, code_points, fold
 
@@ -56,8 +57,8 @@ class FoldedText:
         folded = points[kept[:-1]].tobytes().decode("utf-32-le", "surrogatepass")
         return cls(folded, np.packbits(kept).tobytes())
 
-    def to_bytes(self) -> tuple[bytes, bytes]:
-        return self.text.encode("utf-8", "surrogatepass"), self.kept
+    def packed(self) -> tuple[bytes, bytes, bytes]:
+        return sieve_of(self.text), pack(self.text.encode("utf-8", "surrogatepass")), pack(self.kept)
 
     @cached_property
     def _dropped(self) -> Offsets:
@@ -78,6 +79,13 @@ def stored_text(path: Path, book: int) -> FoldedText:
     with closing(Project(path)) as project:
         text, kept = BookIndex(project).text(book)
     return FoldedText(text.decode("utf-8", "surrogatepass"), kept)
+
+
+def books_without(path: Path, form: str) -> set[int]:
+    """The books of a corpus that surely lack this folded text."""
+    marks = marks_of(form).tolist()
+    with closing(Project(path)) as project, project.decoding():
+        return {book for book, sieve in BookIndex(project).sieves().items() if not may_hold(sieve, marks)}
 
 
 def context_in(document: Document, start: int, end: int) -> tuple[str, str]:

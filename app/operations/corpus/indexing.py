@@ -16,7 +16,7 @@ from app.operations.tagging import tag_document
 from corpus_io.document import Document
 from corpus_io.edit import Edit
 from corpus_io.layer import LANGUAGE
-from corpus_io.project.book_index import BookIndex, pack
+from corpus_io.project.book_index import BookIndex
 from corpus_io.project.shelf import Rejection, Shelf
 from corpus_io.project.store import Project
 from corpus_io.runs import NO_LABEL, Origin, Runs
@@ -76,7 +76,7 @@ def index_book(job: tuple[Path, int]) -> Indexed:
         tag_document(document)
     predictions = predictions_of(document, earlier)
     edits = _reject(document, book, rejections)
-    text = () if has_text else tuple(map(pack, FoldedText.of(document).to_bytes()))
+    text = () if has_text else FoldedText.of(document).packed()
     matrix = str(document.settings.get("matrix") or "")
     return Indexed(state, entry_of(document, book), predictions, matrix, edits, text)
 

@@ -30,13 +30,11 @@ def create_corpus(folder: Path, path: Path) -> Project:
     if path.exists():
         raise file_error(path, "exists already, and may hold someone's work. Choose another name.")
     try:
-        project = Project.create(path, set_up=lambda new: Shelf(new).set_up(folder))
+        return Project.create(path, set_up=lambda new: Shelf(new).set_up(folder))
     except UserError as error:
         if path.exists():
             raise
         raise NeedsPlace(str(error), folder) from error
-    locating.remember_corpus(folder, path)
-    return project
 
 
 def _stamp(path: Path) -> str:

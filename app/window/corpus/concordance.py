@@ -10,11 +10,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QWidget
 
 from app.operations.corpus.changing import tables_of
-from app.operations.corpus.concordance import MOST_HITS, Groups, Query, TextSearch, find_spans
+from app.operations.corpus.concordance import Groups, Query, find_spans
 from app.operations.corpus.folded_text import FoldedText, context_in, stored_text
+from app.operations.corpus.text_search import MOST_HITS, TextSearch
 from app.window.commands import Command
 from app.window.corpus.library import Library, show_below
 from app.window.corpus.stream import Stream, Work
+from app.window.corpus.wording import counted
 from app.window.editor import Editor
 from app.window.feature import Feature
 from app.window.main_window import MainWindow
@@ -27,7 +29,7 @@ from corpus_io.scheme import Label
 if TYPE_CHECKING:
     from app.window.corpus.concordance_panel import ConcordancePanel
 
-_TYPING_MILLISECONDS = 100
+_TYPING_MILLISECONDS = 60
 _FOLLOWING_MILLISECONDS = 1_200
 
 
@@ -51,6 +53,8 @@ class Concordance(Feature):
         self._stream.ended.connect(self._on_end)
         self._waiting = QTimer(self, singleShot=True)
         self._waiting.timeout.connect(lambda: window.attempt(self._search))
+        self._following = QTimer(self, singleShot=True, interval=_FOLLOWING_MILLISECONDS)
+        self._following.timeout.connect(self._take_news)
 
     @property
     def library(self) -> Library:
@@ -123,10 +127,15 @@ class Concordance(Feature):
     # Searching
 
     def _follow(self) -> None:
-        """The model's news must not take a choice of many rows away."""
-        is_wanted = self.panel and not self.dock.isHidden() and self.is_idle
-        if is_wanted and self.panel and len(self.panel.active_list.selected()) <= 1:
-            self._search_soon(_FOLLOWING_MILLISECONDS)
+        if not self.dock.isHidden() and not self._following.isActive():
+            self._following.start()
+
+    def _take_news(self) -> None:
+        """New predictions must not break off a search, or take a choice of many rows away."""
+        if self.is_idle and self.panel and len(self.panel.active_list.selected()) <= 1:
+            self._search_soon(0)
+        else:
+            self._follow()
 
     def _search_soon(self, milliseconds: int) -> None:
         if not self.dock.isHidden():
@@ -145,6 +154,7 @@ class Concordance(Feature):
 
     def _work(self) -> Work | None:
         self._waiting.stop()
+        self._following.stop()
         if not self.panel or not self.has_document():
             return None
         self.panel.form.offer(self._labels())
@@ -159,9 +169,9 @@ class Concordance(Feature):
         )
         corpus, open_book = session.corpus, session.book
         missing = len(corpus.books) - len(corpus.problems) - len(tables) if corpus and whole_corpus else 0
-        note = f"; {missing:,} book(s) not tagged yet" * (missing > 0)
+        note = f"; {counted(missing, 'book')} not tagged yet" * (missing > 0)
         if query.in_all_text and (not self._text_search or self._text_search.needle != query.needle):
-            self._text_search = TextSearch(query.needle, vocabulary)
+            self._text_search = TextSearch(query.needle, vocabulary, corpus.path if corpus else None)
         search, own_text = self._text_search, own.text if query.in_all_text else None
 
         def work(stop: threading.Event) -> Iterator[Found]:
@@ -191,7 +201,9 @@ class Concordance(Feature):
             )
             self.shown, places = found, len(found.groups.rows)
             total = (
-                f"{places:,} place(s) in {len(found.groups.sizes):,} group(s)" if places else "Nothing found"
+                f"{counted(places, 'place')} in {counted(len(found.groups.sizes), 'group')}"
+                if places
+                else "Nothing found"
             )
             self.panel.form.found.set_text(total + found.note)
 

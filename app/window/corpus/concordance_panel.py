@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSplitter, QTableView, QVBoxLayout, QWidget
 
 from app.operations.corpus.concordance import Groups, grouped
 from app.operations.corpus.span_table import LAYERS, Rows, Vocabulary, joined, places, taken
-from app.window.corpus.grid import Cell, Column, CutAtLeft, Grid, Row
+from app.window.corpus.grid import Cell, Column, Grid, Row
 from app.window.corpus.query_form import ORIGINS, QueryForm
 from app.window.panels.plain import OneLine
 from corpus_io.runs import Origin, spread
@@ -46,7 +46,6 @@ class ConcordancePanel(QWidget):
         self._reading.timeout.connect(self._read_contexts)
         self.form = QueryForm()
         self.group_list, self.place_list = Grid("Groups", on_key), Grid("Places", on_key)
-        self.place_list.setItemDelegateForColumn(1, CutAtLeft(self))
         self.hints = OneLine(100)
         self.hints.setForegroundRole(QPalette.ColorRole.PlaceholderText)
         lists = QSplitter(childrenCollapsible=False)
@@ -90,21 +89,32 @@ class ConcordancePanel(QWidget):
         if keep_place and len(self.groups.sizes):
             same = np.flatnonzero(groups.keys() == self.groups.keys()[row])
             if len(same):
-                row, spot = int(same[0]), places(self._members[place : place + 1], "start")
+                row, spot = int(same[0]), int(places(self._members, "start")[place])
         self.groups, self._vocabulary = groups, vocabulary
-        self.group_list.show_rows(_GROUPS, len(groups.sizes), self._group_row, row if keep_place else 0)
-        self._show_places()
-        if spot is not None and len(later := np.flatnonzero(places(self._members, "start") == spot)):
-            self.place_list.selectRow(int(later[0]))
+        self.group_list.show_rows(
+            _GROUPS, len(groups.sizes), self._group_row, row if keep_place else 0, reveal=not keep_place
+        )
+        self._show_places(spot)
 
     def clear(self) -> None:
         self.show_groups(grouped(joined([])), Vocabulary(), keep_place=False)
 
-    def _show_places(self) -> None:
+    def _show_places(self, spot: int | None = None) -> None:
+        """`spot` is the place to stay at, if the group still has it."""
         row = self.group_list.current
         self._members = self.groups.members(row) if row >= 0 else self.groups.rows[:0]
-        self._contexts = {}
-        self.place_list.show_rows(_PLACES, len(self._members), self._place_row, 0)
+        same = np.flatnonzero(places(self._members, "start") == spot)
+        self._contexts = {} if spot is None else self._contexts
+        self.place_list.show_rows(
+            _PLACES,
+            len(self._members),
+            self._place_row,
+            int(same[0]) if len(same) else 0,
+            reveal=spot is None,
+        )
+        if len(self._members):
+            width = self.fontMetrics().horizontalAdvance(self._form(self._members["form"][0])) * 1.15 + 14
+            self.place_list.setColumnWidth(2, int(min(max(width, 44), self.place_list.width() / 3)))
 
     def _form(self, form: int) -> str:
         return self._vocabulary.forms.values[form][:_LONGEST_TEXT]

@@ -9,6 +9,7 @@ from app.operations.corpus.exporting import Exported, export_corpus
 from app.window.commands import Command
 from app.window.corpus.library import Library
 from app.window.corpus.stream import Stream
+from app.window.corpus.wording import counted
 from app.window.feature import Feature
 from app.window.main_window import MainWindow
 from corpus_io.errors import UserError
@@ -55,9 +56,11 @@ class CorpusExport(Feature):
         if isinstance(result, Progress):
             self.window.status.show_progress(self, result, self._cancel)
             return
-        lines = [f"Exported {result.books:,} books to {result.folder}. {SPAN_TABLE} there lists every span."]
-        for what, found in (("could not be written", result.errors), ("have a notice", result.notices)):
-            lines += [f"{len(found):,} file(s) {what}:", *found[:_MOST_NAMED]] if found else []
+        lines = [
+            f"Exported {counted(result.books, 'book')} to {result.folder}. {SPAN_TABLE} lists every span."
+        ]
+        for what, found in (("could not be written", result.errors), ("came with a notice", result.notices)):
+            lines += [f"{counted(len(found), 'file')} {what}:", *found[:_MOST_NAMED]] if found else []
         self.window.notices.show_notice(" ".join(lines))
 
     def _on_end(self, error: str) -> None:

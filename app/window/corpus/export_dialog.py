@@ -28,6 +28,7 @@ from app.operations.corpus.summary import summarise
 from app.operations.exporting import ExportOptions, Format
 from app.window.corpus.grid import Column, Grid, Row
 from app.window.corpus.stream import Stream
+from app.window.corpus.wording import counted
 from app.window.panels.plain import dialog_buttons, plain_label
 from corpus_io.errors import UserError
 
@@ -115,12 +116,13 @@ class CorpusExportDialog(QDialog):
     def _show_changes(self) -> None:
         self.on_elements.setEnabled(self.options.format == Format.TEI)
         self.books.show_rows(_COLUMNS, len(self._books), self._row, self.books.current)
+        self._show_preview()
         new, unreviewed = map(sum, zip(*map(self._figures, self._summaries), strict=True))
         waiting = len(set(self._books) - self._summaries.keys() - self._corpus.problems.keys())
         self.state.setText(
-            f"{new:,} new spans in {len(self._summaries):,} books."
-            + f" {unreviewed:,} are unreviewed, and are marked as predictions." * bool(unreviewed)
-            + f" {waiting:,} book(s) are not tagged yet, and are written as they are." * bool(waiting)
+            f"{counted(new, 'new span')} in {counted(len(self._summaries), 'book')}."
+            + f" Unreviewed, and marked as predictions: {unreviewed:,}." * bool(unreviewed)
+            + f" {counted(waiting, 'book')} not tagged yet will be written as found." * bool(waiting)
             + f" {SPAN_TABLE} lists every span. Your own files stay untouched."
         )
 

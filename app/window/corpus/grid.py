@@ -6,8 +6,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, Qt, Signal
-from PySide6.QtGui import QColor, QFont, QKeyEvent
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QSignalBlocker,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QPalette
 from PySide6.QtWidgets import QFrame, QHeaderView, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from app.window.panels.outline import Index
@@ -73,17 +81,25 @@ def _alignment(column: Column) -> Qt.AlignmentFlag:
     return (Align.AlignRight if column.is_right else Align.AlignLeft) | Align.AlignVCenter
 
 
-class CutAtLeft(QStyledItemDelegate):
-    """For the words before a match, of which the last matter most."""
+class _Looks(QStyledItemDelegate):
+    def __init__(self, grid: "Grid") -> None:
+        super().__init__(grid)
+        self._grid = grid
 
     def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
         super().initStyleOption(option, index)
-        option.textElideMode = Qt.TextElideMode.ElideLeft
+        if option.displayAlignment & Align.AlignRight:  # of the words before a match, the last matter most
+            option.textElideMode = Qt.TextElideMode.ElideLeft
+        if not self._grid.hasFocus():  # only the rows that a key would act on stand out
+            palette = option.palette
+            palette.setColor(QPalette.ColorRole.Highlight, palette.mid().color())
+            palette.setColor(QPalette.ColorRole.HighlightedText, palette.text().color())
+            option.palette = palette
 
 
 class Grid(QTableView):
     chosen = Signal(int)
-    moved = Signal()
+    moved = Signal()  # by the user
 
     def __init__(self, name: str, on_key: Callable[[QKeyEvent], bool] = lambda _: False) -> None:
         """`on_key` sees each key first, and says whether it has used it."""
@@ -98,6 +114,8 @@ class Grid(QTableView):
         self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        self.setIconSize(QSize(12, 12))
+        self.setItemDelegate(_Looks(self))
         self._cells = _Cells(self)
         self.setModel(self._cells)
         # A header that knew the selection would visit every selected row each time it is painted.
@@ -120,11 +138,22 @@ class Grid(QTableView):
         return np.unique(np.concatenate([np.arange(0), *ranges]))
 
     def show_rows(
-        self, columns: Sequence[Column], size: int, row: Callable[[int], Row], current: int
+        self,
+        columns: Sequence[Column],
+        size: int,
+        row: Callable[[int], Row],
+        current: int,
+        *,
+        reveal: bool = True,
     ) -> None:
-        """The current row stays where it is on screen."""
-        cells, below_top = self._cells, self.current - self.verticalScrollBar().value()
-        has_new_columns, across = columns != cells.columns, self.horizontalScrollBar().value()
+        """Without `reveal`, a user who has scrolled away from the current row is not taken back to it."""
+        cells, down, across = (
+            self._cells,
+            self.verticalScrollBar().value(),
+            self.horizontalScrollBar().value(),
+        )
+        reveal = reveal or 0 <= self.rowViewportPosition(self.current) < self.viewport().height()
+        has_new_columns = columns != cells.columns
         cells.beginResetModel()
         cells.columns, cells.size, cells.row = columns, size, lru_cache(256)(row)
         cells.endResetModel()
@@ -134,9 +163,12 @@ class Grid(QTableView):
             self.setColumnWidth(number, self.fontMetrics().horizontalAdvance("0" * column.width) + 12)
         if size:
             current = min(max(current, 0), size - 1)
-            self.setCurrentIndex(cells.index(current, 0))
+            with QSignalBlocker(self):
+                self.setCurrentIndex(cells.index(current, 0))
             self.updateGeometries()
-            self.verticalScrollBar().setValue(current - max(below_top, 0))
+            self.verticalScrollBar().setValue(down)
+            if reveal:
+                self.scrollTo(self.currentIndex())
             self.horizontalScrollBar().setValue(across)
 
     def redraw(self) -> None:

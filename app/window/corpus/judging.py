@@ -10,6 +10,7 @@ from app.operations.corpus.bulk import Verdict
 from app.operations.corpus.changing import Outcome, change, tables_of
 from app.window.commands import Command, names_of
 from app.window.corpus.concordance import Concordance
+from app.window.corpus.wording import counted
 from app.window.feature import Feature
 from app.window.features.labelling import Labelling, label_command
 from app.window.panels.picker import Choice, Picker
@@ -112,9 +113,7 @@ class Judging(Feature):
 def _report(verb: str, outcome: Outcome) -> str:
     changed, books, spared, remembered = outcome
     done = (
-        f"{verb} {changed:,} place(s){f' in {books:,} books' * (books > 1)}."
-        if changed
-        else "Nothing changed."
+        f"{verb} {counted(changed, 'place')} in {counted(books, 'book')}." if changed else "Nothing changed."
     )
-    kept = f" {spared:,} stay: checked already, or part of a longer span." * bool(spared)
+    kept = f" Left alone, as checked or in a longer span: {spared:,}." * bool(spared)
     return done + " Remembered for books added later." * bool(remembered) + kept

@@ -52,6 +52,7 @@ class Library(Feature):
         self._counting = Stream(self)
         self._counting.result.connect(lambda own: window.attempt(lambda: self._show_tables(own)))
         self.index_changed.connect(self._on_change)
+        window.command_finished.connect(self._notice_leaving)
 
     @property
     def is_idle(self) -> bool:
@@ -83,6 +84,12 @@ class Library(Feature):
         self._refreshing.stop()
         self._counting.stop()
         QTimer.singleShot(0, self, lambda: None if self.has_document() else self._switch(None))
+
+    def _notice_leaving(self) -> None:
+        """A book can be taken out of its corpus, into a project of its own."""
+        if self.corpus and self.has_document() and not self.has_corpus():
+            self.own = OpenBook(self.editor)
+            self._switch(None)
 
     def _switch(self, corpus: Corpus | None) -> None:
         self.corpus = corpus

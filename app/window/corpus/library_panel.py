@@ -13,6 +13,7 @@ from app.operations.corpus.folded_text import form_of
 from app.operations.corpus.span_table import SpanTable
 from app.operations.corpus.summary import Summary, summarise
 from app.window.corpus.grid import Cell, Column, Grid, Row
+from app.window.corpus.wording import counted
 from app.window.panels.plain import OneLine, plain_label
 from corpus_io.languages import name_of
 
@@ -74,9 +75,8 @@ class LibraryPanel(QWidget):
         self._languages = [language for language, _ in words.most_common()]
         total = sum(facts.words for facts in self._corpus.facts.values())
         spans, unreviewed = sum(each.spans for each in summaries), sum(each.unreviewed for each in summaries)
-        self.total.set_text(
-            f"{len(self._corpus.books):,} books, {total:,} words; {unreviewed:,} of {spans:,} spans to review"
-        )
+        books = counted(len(self._corpus.books), "book")
+        self.total.set_text(f"{books}, {total:,} words; {unreviewed:,} of {spans:,} spans to review")
         has_moved, self._open_book = open_book != self._open_book, open_book
         self._arrange(follow=has_moved)
 
@@ -109,7 +109,7 @@ class LibraryPanel(QWidget):
         return [
             Cell(title, is_open, help=f"{title} ({self._corpus.books[book].path.name})"),
             *(Cell(author, is_open), Cell(year, is_open), f"{words:,}" if words else ""),
-            *((f"{spans:,}", _percent(reviewed)) if is_known else ("", "")),
+            *((f"{spans:,}", _percent(reviewed) if spans else "–") if is_known else ("", "")),
             self._note(book),
             *("" if not share else f"{share:.2%}" if share >= 0.0001 else "<0.01%" for share in shares),
         ]
@@ -136,7 +136,7 @@ class LibraryPanel(QWidget):
         books = filter(is_wanted, corpus.books) if wanted else corpus.books
         self.order = sorted(books, key=key, reverse=self._is_reversed)
         row = self.order.index(current) if current in self.order else 0
-        self.grid.show_rows(columns, len(self.order), self._row, row)
+        self.grid.show_rows(columns, len(self.order), self._row, row, reveal=follow)
         self.grid.setColumnHidden(len(_COLUMNS), not has_notes)
         rises = columns[self._sorted_by].is_right == self._is_reversed
         direction = Qt.SortOrder.AscendingOrder if rises else Qt.SortOrder.DescendingOrder

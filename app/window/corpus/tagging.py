@@ -9,6 +9,7 @@ from app.operations.corpus.corpus import Done
 from app.window.commands import Command
 from app.window.corpus.library import Library
 from app.window.corpus.stream import Stream
+from app.window.corpus.wording import counted
 from app.window.editor import Editor
 from app.window.feature import Feature
 from app.window.main_window import MainWindow
@@ -88,7 +89,7 @@ class CorpusTagging(Feature):
             self.window.notices.remove(self._report)
             more = " The library marks the others." * (len(problems) > _MOST_NAMED)
             named = " ".join(problem.rstrip(".") + "." for problem in problems[:_MOST_NAMED])
-            self._report = f"{len(problems)} file(s) cannot be read, and are skipped. {named}{more}"
+            self._report = f"Skipped {counted(len(problems), 'file')} that cannot be read. {named}{more}"
             self.window.notices.show_notice(self._report)
 
     def _on_end(self, error: str) -> None:

@@ -14,9 +14,10 @@ from hypothesis import strategies as st
 from app.operations.corpus import span_table
 from app.operations.corpus.bulk import Verdict
 from app.operations.corpus.changing import change, tables_of
-from app.operations.corpus.concordance import Needle, Query, TextSearch, find_spans
+from app.operations.corpus.concordance import Needle, Query, find_spans
 from app.operations.corpus.counting import count_books
 from app.operations.corpus.folded_text import stored_text
+from app.operations.corpus.text_search import TextSearch
 from app.operations.session import Session
 from corpus_io import corrections
 from corpus_io.errors import UserError
@@ -43,7 +44,7 @@ def judge(session, text, verdict, *, in_all_text=False, rows=slice(None)):
     query, vocabulary = Query(Needle(text), in_all_text), session.corpus.vocabulary
     if in_all_text:
         text_of = partial(stored_text, session.corpus.path)
-        search = TextSearch(query.needle, vocabulary)
+        search = TextSearch(query.needle, vocabulary, session.corpus.path)
         *_, (groups, _) = search.run(query, tables(session), text_of, threading.Event())
     else:
         groups = find_spans(query, tables(session), vocabulary)
@@ -145,6 +146,27 @@ def test_many_changes_keep_the_index_small(session):
     assert session.project.database.rows("SELECT count(*) FROM spans WHERE book = 2")[0][0] <= 18
     session.undo()
     assert ("bon mot", "fr", "BULK") in in_index(session)
+
+
+def test_an_edit_costs_the_same_after_5000_edits_over_200_books(tmp_path):
+    """The cost is counted in SQLite's own instructions."""
+    for number in range(200):
+        write_book(tmp_path / f"{number}.xml", "Fink", 1700, f"<p>Das Buch {number}</p>")
+    with closing(Session.open(tmp_path)) as session:
+        edit, costs = corrections.label(session.document, "language", 0, 1, "la"), []
+        for edits in (200, 4_800):
+            with session.project.revising():
+                for number in range(edits):
+                    session.project.record("Label", "", {number % 200 + 1: edit})
+            instructions = []
+            session.corpus.sync(session.project)
+            session.project.database.connection.set_progress_handler(partial(instructions.append, 0), 10)
+            session.apply(edit)
+            session.save()
+            session.corpus.sync(session.project)
+            session.undo()
+            costs.append(len(instructions))
+    assert costs[1] <= costs[0] * 1.1
 
 
 def test_counts_follow_a_bulk_change(session):

@@ -6,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.operations.corpus import concordance
-from app.operations.corpus.concordance import Needle, Query, TextSearch, find_spans
+from app.operations.corpus import sieve, text_search
+from app.operations.corpus.concordance import Needle, Query, find_spans
 from app.operations.corpus.folded_text import FoldedText, form_of
 from app.operations.corpus.span_table import Vocabulary, table_of
+from app.operations.corpus.text_search import TextSearch
 from corpus_io.errors import UserError
 from corpus_io.runs import Origin
 from tests.invented import document_of, tei
@@ -59,13 +60,22 @@ def test_searches_and_filters(query, first_places):
     assert [group[0] for group in found(**query)] == first_places
 
 
+@pytest.mark.parametrize(
+    ("text", "may_be_there"),
+    [("GRÜßE aus", True), ("ΛΌΓΟΣ", True), ("İsta", True), ("zu", True), ("Florindo", False)],
+)
+def test_the_sieve_passes_over_only_books_that_lack_the_text(text, may_be_there):
+    marks = sieve.marks_of(text).tolist()
+    assert sieve.may_hold(sieve.sieve_of("Grüße aus Istanbul, λόγος"), marks) == may_be_there
+
+
 def test_a_broken_pattern_is_explained():
     with pytest.raises(UserError, match="not a pattern"):
         found("(ad", is_pattern=True)
 
 
 def test_a_text_search_stops_at_its_limit(monkeypatch):
-    monkeypatch.setattr(concordance, "MOST_HITS", 2)
+    monkeypatch.setattr(text_search, "MOST_HITS", 2)
     assert found("Florindo", in_all_text=True) == [["Florindo"] * 2]
 
 

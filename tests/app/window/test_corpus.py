@@ -96,7 +96,7 @@ def test_one_key_rejects_accepts_or_relabels_a_group_and_goes_on(start, folder):
     before = groups(user)
     assert before[0] == ["Florindo", "Italian", "5", "4"]
     user.press("Del")
-    assert user.message.startswith("Rejected 4 place(s) in 3 books. Remembered for books added later. 1 stay")
+    assert user.message.startswith("Rejected 4 places in 3 books. Remembered for books added later. Left")
     user.press("Shift+Return", "Shift+Return", "F")
     assert [(row[0], row[1], row[3]) for row in groups(user)] == [
         *(("ad hoc", "Latin", "✓"), ("sine dubio", "Latin", "✓")),

@@ -1,0 +1,5 @@
+"""Figures in plain words."""
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
