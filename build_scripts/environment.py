@@ -33,7 +33,7 @@ def install_system_packages(packages: Collection[str]) -> bool:
     return subprocess.run([*apt, "install", "-y", "--no-install-recommends", *packages]).returncode == 0
 
 
-def _prepare_system() -> None:
+def prepare_system() -> None:
     missing = system_libraries.missing(with_x11=True)
     # Fonts come along on a machine so bare that it lacks these libraries.
     if missing and not install_system_packages([*missing.values(), "fonts-junicode", "fonts-noto-core"]):
@@ -46,7 +46,7 @@ def prepare(extra: str = "") -> None:
     """Does nothing, and needs no network, while pyproject.toml is as it was last time."""
     if sys.version_info[:2] < (3, 11):  # noqa: UP036 (this is the one place that older Pythons reach)
         sys.exit("Antiqua needs Python 3.11 or newer.")
-    _prepare_system()
+    prepare_system()
     stamp = VENV / f"installed-{extra or 'app'}"
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + os.fsencode(ROOT)).hexdigest()
     if stamp.exists() and stamp.read_text() == wanted:

@@ -38,7 +38,7 @@ class Layer:
     def __init__(self, size: int) -> None:
         self.names = [NO_LABEL]
         self._numbers = {NO_LABEL: 0}
-        self.cells: NDArray[Any] = np.full(size, BLANK_CELL)
+        self.cells: NDArray[Any] = np.tile(np.frombuffer(BLANK_CELL.tobytes(), np.uint8), size).view(CELL)
 
     def number(self, name: str) -> int:
         """The value that stands for a name in the `label` column. A new name is added."""

@@ -12,6 +12,7 @@ from typing import Any
 import resources
 from corpus_io.document import Document, Kind
 from corpus_io.errors import file_error, naming_file
+from corpus_io.folders import site_folder
 from corpus_io.languages import name_of
 from corpus_io.layer import LANGUAGE, STRUCTURE
 from corpus_io.runs import NO_LABEL
@@ -102,13 +103,20 @@ def bundled_scheme(name: str) -> Scheme:
     return read_scheme(BUNDLED / f"{name}.toml")
 
 
+@cache
+def _default_scheme(kind: Kind, site: Path) -> Scheme:
+    if (path := site / f"{kind}.toml").exists():
+        return read_scheme(path)
+    languages = bundled_scheme("languages")
+    return bundled_scheme("general").including(languages.labels) if kind == Kind.DICTIONARY else languages
+
+
 def scheme_of(document: Document) -> Scheme:
     """The scheme in `settings["scheme"]` or the default, widened to every label that the document has."""
     if chosen := document.settings.get("scheme"):
         scheme = Scheme.from_data(chosen)
     else:
-        scheme = bundled_scheme("general" if document.kind == Kind.DICTIONARY else "languages")
-        scheme = scheme.including(bundled_scheme("languages").labels)
+        scheme = _default_scheme(document.kind, site_folder())
     known = (
         bundled_scheme("languages").labels + bundled_scheme("general").labels + bundled_scheme("paper").labels
     )

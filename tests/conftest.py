@@ -13,4 +13,5 @@ def own_home(tmp_path_factory, monkeypatch):
     """No test sees or changes the real user's preferences."""
     home = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("ANTIQUA_HOME", str(home))
+    monkeypatch.setenv("ANTIQUA_SITE", str(home / "site"))
     return home

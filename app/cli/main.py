@@ -23,6 +23,7 @@ COMMANDS = {
     "metrics": "measure code-switching",
     "forecast": "forecast code-switching from the matrix language",
     "train-forecast": "retrain both forecasts on your own corpus",
+    "doctor": "check this installation",
 }
 
 

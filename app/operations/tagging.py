@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from corpus_io.dictionary.vocabulary import GROUPING
 from corpus_io.document import Document, Kind
+from corpus_io.folders import site_folder
 from corpus_io.layer import LANGUAGE, STRUCTURE
 from corpus_io.runs import Origin, Runs
 from corpus_io.source import SourceFormat
@@ -75,7 +76,9 @@ def entry_layout(document: Document) -> Iterator[Runs]:
 def _for_dictionary(document: Document, request: Request) -> Iterator[Prediction]:
     from models.dictionary import tagger
 
-    model = tagger.load_model(Path(path)) if (path := document.settings.get("model")) else None
+    of_site = site_folder() / "dictionary.antiqua-model"
+    path = document.settings.get("model") or (of_site.exists() and of_site)
+    model = tagger.load_model(Path(path)) if path else None
     if request.find_entries:
         yield from entry_layout(document)
     yield from tagger.predict(document, focus=request.focus, model=model)

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtGui import QFontDatabase, QIcon
+from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFileOpenEvent, QFontDatabase, QIcon
 from PySide6.QtWidgets import QApplication
 
 import resources
@@ -15,8 +16,17 @@ from app.window.feature_list import new_window
 from app.window.main_window import MainWindow
 
 
+class _Application(QApplication):
+    def event(self, event: QEvent) -> bool:
+        """macOS hands over double-clicked files by an event, not as arguments."""
+        if isinstance(event, QFileOpenEvent):
+            for window in MainWindow.all()[:1]:
+                window.open_paths([Path(event.file())])
+        return super().event(event)
+
+
 def create_application() -> QApplication:
-    application = QApplication(sys.argv[:1])
+    application = _Application(sys.argv[:1])
     application.setApplicationName("Antiqua")
     application.setDesktopFileName("antiqua")
     application.setWindowIcon(QIcon(str(resources.FOLDER / "icon.svg")))
@@ -28,9 +38,8 @@ def create_application() -> QApplication:
 
 def report_unexpected(_kind: type[BaseException], error: BaseException, _trace: TracebackType | None) -> None:
     message = log.unexpected(error)
-    for window in QApplication.topLevelWidgets():
-        if isinstance(window, MainWindow):
-            window.notices.show_notice(message)
+    for window in MainWindow.all():
+        window.notices.show_notice(message)
 
 
 def run(paths: Sequence[Path]) -> int:

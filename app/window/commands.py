@@ -11,6 +11,8 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 
 import resources
 from app.window.preferences import Preferences
+from corpus_io.errors import file_error, naming_file
+from corpus_io.folders import site_folder
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,18 @@ def _default_keys() -> dict[str, list[str]]:
     return {name: keys for file in files for name, keys in tomllib.loads(file.read_text("utf-8")).items()}
 
 
+def _site_keys() -> dict[str, list[str]]:
+    path = site_folder() / "keys.toml"
+    try:
+        with naming_file(path, "read"):
+            found = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+    except ValueError as error:
+        raise file_error(path, f"is not sound TOML: {error}") from error
+    return {
+        name: list(map(str, keys)) if isinstance(keys, list) else [str(keys)] for name, keys in found.items()
+    }
+
+
 def shown(key: str) -> str:
     """A key as this system writes it."""
     return QKeySequence(key).toString(QKeySequence.SequenceFormat.NativeText).replace("Return", "Enter")
@@ -39,10 +53,11 @@ def shown(key: str) -> str:
 class KeyMap:
     def __init__(self, preferences: Preferences) -> None:
         self._preferences = preferences
+        self._defaults = _default_keys() | _site_keys()
         self._own: dict[str, list[str]] = preferences.get("keys")
 
     def keys(self, command: Command) -> list[str]:
-        defaults = [command.key] if command.key else _default_keys().get(command.name, [])
+        defaults = self._defaults.get(command.name, [command.key] if command.key else [])
         return self._own.get(command.name, defaults)
 
     def first_key(self, command: Command) -> str:

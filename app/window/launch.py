@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from app.operations import system_libraries
@@ -19,6 +19,16 @@ def check_system() -> None:
     on_x11 = platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))
     if missing := system_libraries.missing(with_x11=on_x11):
         raise UserError(system_libraries.advice(missing))
+
+
+def examine(folder: Path) -> Iterator[str]:
+    if missing := system_libraries.missing(with_x11=True):
+        raise UserError(system_libraries.advice(missing))
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    os.environ["QT_LOGGING_RULES"] = "default.warning=false"  # about what a screen would support
+    from app.window.examination import findings
+
+    return findings(folder)
 
 
 def launch(paths: Sequence[Path]) -> int:

@@ -8,7 +8,15 @@ from typing import TypeVar
 
 from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDockWidget,
+    QMainWindow,
+    QMenu,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
 from app.operations.session import Session
 from app.window import theme
@@ -71,6 +79,10 @@ class MainWindow(QMainWindow):
 
     def _recalled(self, name: str) -> QByteArray:
         return QByteArray.fromBase64(str(self.preferences.get(name) or "").encode())
+
+    @staticmethod
+    def all() -> list["MainWindow"]:
+        return [window for window in QApplication.topLevelWidgets() if isinstance(window, MainWindow)]
 
     def feature(self, kind: type[F]) -> F:
         return next(feature for feature in self.features if isinstance(feature, kind))

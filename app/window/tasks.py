@@ -27,7 +27,9 @@ class _Task:
 
 def _call(_memory: dict[str, Any], function: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
     result = function(*arguments)
-    return result if isinstance(result, Iterator) else iter([result])
+    return (
+        result if isinstance(result, Iterator) else iter([True if result is None else result])
+    )  # the worker passes no None on
 
 
 class Tasks(QObject):

@@ -11,7 +11,7 @@ from lxml import etree
 import resources
 from corpus_io.atomic import write_atomically
 from corpus_io.errors import file_error, naming_file
-from corpus_io.folders import data_folder
+from corpus_io.folders import data_folder, site_folder
 from corpus_io.validation.relax_ng import NAMESPACE
 
 _LARGEST = 20_000_000  # bytes
@@ -47,7 +47,7 @@ def user_folder() -> Path:
 
 def find_schema(schema: Schema, folder: Path | None = None) -> Path | None:
     """In the folder that the user picks, or else among her downloads or those that an installer brought."""
-    folders = [folder] if folder else [user_folder(), resources.FOLDER / "schemas"]
+    folders = [folder] if folder else [user_folder(), site_folder() / "schemas", resources.FOLDER / "schemas"]
     paths = (place / name for place in folders for name in schema.file_names)
     return next((path for path in paths if path.is_file()), None)
 

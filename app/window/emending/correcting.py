@@ -40,13 +40,6 @@ class Correcting(Feature):
 
     def opened(self, editor: Editor) -> None:
         self.view.underlays.append(paint_marks)
-        editor.moved.connect(partial(self._describe, moved=True))
-        editor.changed.connect(partial(self._describe, moved=False))
-
-    def _describe(self, *, moved: bool) -> None:
-        document, token = self.document, self.editor.token
-        for correction in corrections_in(document, *widened(document, token, token + 1)):
-            self.window.status.describe(described(document.text, correction), moved=moved)
 
     def _ask(self, title: str, explanation: str, wording: str, accept: str) -> str | None:
         from app.window.emending.wording_dialog import WordingDialog

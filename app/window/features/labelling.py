@@ -13,6 +13,7 @@ from app.window.panels.picker import Choice, Picker
 from corpus_io import corrections
 from corpus_io.corrections import layers_of
 from corpus_io.edit import Edit
+from corpus_io.emendations.readings import reading_of
 from corpus_io.errors import UserError
 from corpus_io.languages import NAMES, canonical, is_code, name_of
 from corpus_io.layer import LANGUAGE
@@ -210,4 +211,4 @@ class Labelling(Feature):
         self.window.status.say(f"{verb}: {edit.name}")
 
     def _copy(self) -> None:
-        QGuiApplication.clipboard().setText(unhyphenate(self.document.text_of(*self.editor.selection)))
+        QGuiApplication.clipboard().setText(unhyphenate(reading_of(self.document, *self.editor.selection)))

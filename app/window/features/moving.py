@@ -9,6 +9,7 @@ from app.window.editor import Editor
 from app.window.feature import Feature
 from app.window.panels.picker import Choice, Picker
 from corpus_io.corrections import layers_of, span_at
+from corpus_io.emendations.readings import corrections_in, reading_of, widened
 from corpus_io.errors import UserError
 from corpus_io.languages import name_of
 from corpus_io.layer import LAYOUT, Layout
@@ -107,8 +108,12 @@ class Moving(Feature):
 
     def _description(self) -> str:
         document, (first, last) = self.document, self.editor.selection
-        quoted = one_line(document.text_of(first, min(last, first + _QUOTED_TOKENS))[:200])
+        quoted = one_line(reading_of(document, first, min(last, first + _QUOTED_TOKENS))[:200])
         parts = [f"“{quoted}{'…' if last - first > _QUOTED_TOKENS else ''}”"]
+        for correction in corrections_in(document, *widened(document, first, first + 1)):
+            parts.append(
+                f"the source has “{one_line(document.text[correction.start : correction.end][:200])}”"
+            )
         if document.layer(LAYOUT).name_at(first) == Layout.EXCLUDED:
             return f"{parts[0]}  ·  excluded from the entries"
         for name in layers_of(document):

@@ -1,6 +1,6 @@
 """What the user gives the models besides corrections: a recipe, word lists, samples and saved models."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -43,7 +43,32 @@ class Teaching(Feature):
         return bool((self.document.settings.get("recipe") or "quick") == name)
 
     def _choose_recipe(self, name: str) -> None:
-        self.editor.change_settings("Choose a recipe", recipe=name)
+        if name != "thorough" or self._has_encoder():
+            self.editor.change_settings("Choose a recipe", recipe=name)
+
+    def _has_encoder(self) -> bool:
+        """If not, the user is told how to get one."""
+        from models.dictionary.thorough import location
+
+        folder, problem, has_extra = location.readiness()
+        if not has_extra:
+            self.window.notices.show_notice(problem)
+        elif not folder:
+            self.window.notices.show_notice(
+                f"This recipe needs the encoder {location.DEFAULT_ENCODER} ({location.DOWNLOAD_SIZE}).",
+                ("Down&load it", partial(self._get_encoder, "Downloading", location.download_encoder)),
+                ("Choose its f&older…", self._choose_encoder_folder),
+            )
+        return folder is not None
+
+    def _choose_encoder_folder(self) -> None:
+        from models.dictionary.thorough import location
+
+        if folder := QFileDialog.getExistingDirectory(self.window, "The folder that holds the encoder"):
+            self._get_encoder("Checking", location.choose_folder, Path(folder))
+
+    def _get_encoder(self, title: str, function: Callable[..., object], *arguments: Path) -> None:
+        self.window.tasks.in_process(title, function, arguments, lambda _: self._choose_recipe("thorough"))
 
     def _has_model(self) -> bool:
         return self.has_dictionary() and bool(self.document.settings.get("model"))

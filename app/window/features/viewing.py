@@ -93,9 +93,8 @@ class Viewing(Feature):
 
     def _choose_theme(self, name: str) -> None:
         self.window.preferences.set("theme", name)
-        for window in QApplication.topLevelWidgets():
-            if isinstance(window, MainWindow):
-                window.feature(Viewing)._apply_theme()
+        for window in MainWindow.all():
+            window.feature(Viewing)._apply_theme()
 
     def _apply_theme(self) -> None:
         window = self.window

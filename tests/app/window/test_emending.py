@@ -43,7 +43,7 @@ def test_correct_aqna_to_aqua_and_insert_a_word(start, book):
     user = start(book)
     untouched = shown(user)
     correct(user, "aqna", "aqua")
-    assert "“aqua”, corrected from “aqna”" in user.message
+    assert "“aqua”  ·  the source has “aqna”" in user.message
     user.find("sagte")
     enter(user, "Shift+F2", "ergo")
     user.press("L")

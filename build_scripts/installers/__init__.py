@@ -1,0 +1,1 @@
+"""Build the installers: python3 -m build_scripts.installers --help"""
