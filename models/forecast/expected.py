@@ -37,6 +37,8 @@ def expected_switches(
     is_settled = np.isin(document.layer(LANGUAGE).origin, [Origin.BULK, Origin.CONFIRMED])
     is_tagged = tokens_touching(document, labelled(document, Origin.PREDICTED))
     chosen = (totals >= threshold * lengths) & ~(is_settled | is_tagged | document.left_out())[words]
+    # The model cannot know that a span has ended, so the word after one always looks likely.
+    chosen[1:] &= ~is_tagged[words[:-1]]
     passages = np.searchsorted(document.passage_bounds, words, "right")
     goes_on = np.append(False, chosen[:-1] & chosen[1:] & (np.diff(passages) == 0))[: len(words)]
     firsts, lasts = np.flatnonzero(chosen & ~goes_on), np.flatnonzero(chosen & ~np.roll(goes_on, -1)) + 1

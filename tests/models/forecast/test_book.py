@@ -73,7 +73,7 @@ def test_a_book_without_matrix_words_is_refused():
 def test_expected_switches_are_the_likely_words_that_nobody_has_tagged_or_settled():
     document = book("Das Bxlos, kai und ergo und Plato und x und Tis")
     chances = np.zeros(len(document.text), np.float32)
-    for part, chance in [("Bxlos, kai", 0.75), ("ergo", 1), ("Plato", 1), (" x ", 1), ("Tis", 1)]:
+    for part, chance in [("Bxlos, kai", 0.75), ("ergo und", 1), ("Plato", 1), (" x ", 1), ("Tis", 1)]:
         chances[document.text.index(part) :][: len(part)] = chance
     labels = [Span(19, 23, "la", Origin.PREDICTED), Span(28, 33, "", Origin.CONFIRMED)]
     document.write(Runs.from_spans(LANGUAGE, labels))
