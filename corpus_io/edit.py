@@ -1,14 +1,16 @@
 """Every change to a document is an edit: a named value that can be reversed and stored."""
 
 import json
+import secrets
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
 from corpus_io.document import Document
 from corpus_io.runs import ROW, Runs, spread
+from corpus_io.scheme import follow_scheme, scheme_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +23,8 @@ class Edit:
     # None stands for a setting that is absent.
     settings_before: Mapping[str, Any] = field(default_factory=dict)
     settings_after: Mapping[str, Any] = field(default_factory=dict)
+    # By this, copies of a project know which edits they have in common.
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
 
     @classmethod
     def planned(
@@ -46,6 +50,11 @@ class Edit:
             settings_after=dict(settings or {}),
         )
 
+    def replanned(self, document: Document) -> "Edit":
+        """The same edit, for a document that has changed since it was planned."""
+        planned = Edit.planned(self.name, document, self.after, self.cuts, self.settings_after)
+        return replace(planned, joins=self.joins, id=self.id)
+
     def reversed(self) -> "Edit":
         return Edit(
             self.name,
@@ -58,6 +67,7 @@ class Edit:
         )
 
     def apply(self, document: Document) -> None:
+        old_scheme = scheme_of(document) if "scheme" in self.settings_after else None
         document.cut(self.cuts)
         for runs in self.after:
             document.write(runs)
@@ -67,6 +77,8 @@ class Edit:
                 document.settings.pop(key, None)
             else:
                 document.settings[key] = value
+        if old_scheme:
+            follow_scheme(document, old_scheme)
 
     @property
     def extent(self) -> tuple[int, int] | None:

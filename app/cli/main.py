@@ -20,6 +20,7 @@ COMMANDS = {
     "merge": "merge several annotators' projects",
     "validate": "check a TEI file against a schema",
     "encoder": "show, choose or download the encoder of the thorough recipe",
+    "merge": "merge the projects of a team, and measure their agreement",
     "metrics": "measure code-switching",
     "forecast": "forecast code-switching from the matrix language",
     "train-forecast": "retrain both forecasts on your own corpus",

@@ -9,7 +9,9 @@ from corpus_io.document import Document, Kind
 from corpus_io.folders import site_folder
 from corpus_io.layer import LANGUAGE, STRUCTURE
 from corpus_io.runs import Origin, Runs
+from corpus_io.scheme import with_current_names
 from corpus_io.source import SourceFormat
+from corpus_io.team.assignments import hide_blind_predictions
 from models.progress import Progress
 
 
@@ -29,7 +31,8 @@ class Request(NamedTuple):
 def apply_prediction(document: Document, prediction: Prediction) -> None:
     """A prediction never replaces what a person or the source has decided."""
     if isinstance(prediction, Runs):
-        document.write(prediction, keep_from=Origin.BULK)
+        document.write(with_current_names(document, prediction), keep_from=Origin.BULK)
+        hide_blind_predictions(document)
     elif isinstance(prediction, DetectedMatrix) and not document.matrix:
         document.settings["matrix"] = prediction.code
 

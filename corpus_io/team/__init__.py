@@ -1,0 +1,1 @@
+"""Work in a team with no server: assignments, notes, merging and its conflicts, and changes of scheme."""
