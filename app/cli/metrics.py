@@ -24,12 +24,13 @@ def run(arguments: argparse.Namespace) -> None:
     for number, path in enumerate(paths, 1):
         if len(paths) > 1:
             print(f"[{number}/{len(paths)}] {path}", file=sys.stderr)
-        document = measuring.open_for_measuring(path)
-        for notice in document.source.notices:
-            print(f"{path}: {notice}", file=sys.stderr)
-        counts = count(document)
-        total += counts
-        files.append({"file": str(path), **document.metadata, **measuring.as_json(counts)})
+        for document in measuring.open_for_measuring(path):
+            name = str(document.source.path)
+            for notice in document.source.notices:
+                print(f"{name}: {notice}", file=sys.stderr)
+            counts = count(document)
+            total += counts
+            files.append({"file": name, **document.metadata, **measuring.as_json(counts)})
     if arguments.json:
         print(json.dumps({**measuring.as_json(total), "files": files}, indent=2))
     else:

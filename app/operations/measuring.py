@@ -1,9 +1,10 @@
 """Measure the code-switching of files, and report it."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from app.operations.opening import open_document
+from app.operations.opening import open_documents
 from app.operations.tagging import tag_document
 from corpus_io.document import Document
 from corpus_io.languages import name_of
@@ -14,12 +15,12 @@ from models.switching.measures import TITLES, measure
 _COUNTED_AS_GIVEN = (SourceFormat.JSONL, SourceFormat.CONLL)
 
 
-def open_for_measuring(path: Path) -> Document:
+def open_for_measuring(path: Path) -> Iterator[Document]:
     """TEI and plain text are tagged first, since a few tags do not make a book annotated."""
-    document = open_document(path)
-    if document.source.format not in _COUNTED_AS_GIVEN:
-        tag_document(document)
-    return document
+    for document in open_documents(path):
+        if document.source.format not in _COUNTED_AS_GIVEN:
+            tag_document(document)
+        yield document
 
 
 def as_json(counts: Counts) -> dict[str, Any]:

@@ -236,10 +236,10 @@ class Session:
             return
         matrix = str(self.document.settings.get("matrix") or "")
         with suppress(UserError), project.database.transaction():  # all of this can be made again
-            if not project.is_changed_elsewhere:
+            if not (project.is_changed_elsewhere or self.unsaved):
                 predictions = predictions_of(self.document, project.predictions(self.book))
                 project.store_predictions(self.book, predictions, matrix)
-                if self.corpus and not self.unsaved:
+                if self.corpus:
                     store_open_book(project, self.book, self.document)
 
     def close(self) -> None:

@@ -55,7 +55,7 @@ class BookIndex:
         """The book as it is after its latest step."""
         with self._database.transaction() as sql:
             sql.execute("INSERT OR REPLACE INTO catalogue VALUES (?, ?)", (book, json.dumps(facts)))
-            sql.execute("DELETE FROM spans WHERE book = ?", (book,))
+            self.forget_spans(book)
             sql.execute("INSERT INTO spans VALUES (NULL, ?, ?, 0, ?)", (book, self._latest_step(book), spans))
             self.store_counts(book, counts)
 
@@ -81,6 +81,10 @@ class BookIndex:
         ]
         is_whole = steps[:1] == [first] and by_step.keys() >= set(steps)
         return [Piece(step, by_step[step]) for step in steps] if is_whole else []
+
+    def forget_spans(self, book: int) -> None:
+        with self._database.transaction() as sql:
+            sql.execute("DELETE FROM spans WHERE book = ?", (book,))
 
     def add_patch(self, book: int, patch: Piece) -> None:
         with self._database.transaction() as sql:

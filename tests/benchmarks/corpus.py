@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 import psutil
-from PySide6.QtCore import QItemSelection, QItemSelectionModel
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel
 from PySide6.QtWidgets import QApplication
 
 from app.window.application import create_application
@@ -131,6 +131,7 @@ def edit_for_long(user, edits, most_books):
     for number, book in enumerate(chosen, 1):
         library.open_book(book)
         wait_until(lambda: not user.window.tasks.running)
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)  # as a running event loop does
         user.window.run("concordance")
         wait_until(lambda: concordance.is_idle)
         concordance.panel.group_list.setFocus()

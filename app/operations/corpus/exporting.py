@@ -85,5 +85,10 @@ def _change(number: int, old: str, new: str) -> str:
         (place for place, pair in enumerate(zip(old, new, strict=False)) if pair[0] != pair[1]), len(old)
     )
     start = max(same - 30, 0)
-    old, new = (line[start : start + _LONGEST_LINE].strip() for line in (old, new))
+    old, new = (_excerpt(line, start) for line in (old, new))
     return f"Line {number:,}\n− {old}\n+ {new}"
+
+
+def _excerpt(line: str, start: int) -> str:
+    end = start + _LONGEST_LINE
+    return "…" * bool(line[:start].strip()) + line[start:end].strip() + "…" * (end < len(line))

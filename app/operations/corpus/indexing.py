@@ -103,10 +103,12 @@ def _reject(document: Document, book: int, rejections: list[Rejection]) -> dict[
 
 
 def store_open_book(project: Project, book: int, document: Document) -> None:
-    """A book that lacks predictions, or rejections made before it came, is left to `index_book`."""
+    """A book that lacks predictions, or has never been indexed, is left to `index_book`."""
     index = BookIndex(project)
     if is_tagged(document) and index.has_text(book) and index.facts(book):
         index.store(book, *entry_of(document, book))
+    else:
+        index.forget_spans(book)
 
 
 def store(project: Project, book: int, indexed: Indexed) -> None:

@@ -4,6 +4,7 @@ import json
 import threading
 import zlib
 from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -110,7 +111,9 @@ def _layer_rows(document: Document, name: str, vocabulary: Vocabulary) -> Rows:
     labelled = rows[: len(spans)]
     labelled["label"] = vocabulary.labels.numbers(spans.names)[spans.rows["label"]]
     bounds = zip(labelled["start"].tolist(), labelled["end"].tolist(), strict=True)
-    labelled["form"] = vocabulary.forms.numbers(form_of(document.text[start:end]) for start, end in bounds)
+    labelled["form"] = vocabulary.forms.numbers(
+        map(cache(form_of), (document.text[start:end] for start, end in bounds))
+    )
     labelled["words"] = np.add.reduceat(document.is_word[tokens].astype(np.int32), openings)
     labelled["strongest"] = np.maximum.reduceat(layer.origin[tokens], openings)
     labelled["begins"] = layer.begins[firsts]

@@ -14,7 +14,7 @@ from app.operations.corpus.concordance import Groups, Query, find_spans
 from app.operations.corpus.folded_text import FoldedText, context_in, stored_text
 from app.operations.corpus.text_search import MOST_HITS, TextSearch
 from app.window.commands import Command
-from app.window.corpus.library import Library, show_below
+from app.window.corpus.library import PANEL_SHARE, Library
 from app.window.corpus.stream import Stream, Work
 from app.window.corpus.wording import counted
 from app.window.editor import Editor
@@ -23,7 +23,6 @@ from app.window.main_window import MainWindow
 from corpus_io.corrections import layers_of
 from corpus_io.errors import UserError
 from corpus_io.languages import name_of
-from corpus_io.layer import LANGUAGE
 from corpus_io.scheme import Label
 
 if TYPE_CHECKING:
@@ -112,7 +111,7 @@ class Concordance(Feature):
             self.view.setFocus()
             return
         comes_back = not self.dock.isHidden() and not panel.isAncestorOf(self.window.focusWidget())
-        show_below(self.window, self.dock)
+        self.window.show_below(self.dock, PANEL_SHARE)
         if not self.shown:
             panel.clear()
         (panel.active_list if comes_back else panel.form.field).setFocus()
@@ -159,6 +158,7 @@ class Concordance(Feature):
             return None
         self.panel.form.offer(self._labels())
         self.panel.form.scope.setVisible(self.library.has_corpus())
+        self.panel.place_list.setColumnHidden(0, not self.library.has_corpus())
         if not (asked := self.asked):
             return None
         (query, whole_corpus), session, own = asked, self.editor.session, self.library.own
@@ -219,7 +219,7 @@ class Concordance(Feature):
         labels = [label for layer in layers_of(self.document) for label in self.editor.scheme.of_layer(layer)]
         known = {label.name for label in labels}
         elsewhere = self.library.own.vocabulary.labels.values[1:] if self.library.has_corpus() else []
-        return labels + [self._label(LANGUAGE, name) for name in elsewhere if name not in known]
+        return labels + [self._label("", name) for name in elsewhere if name not in known]
 
     def _label(self, layer: str, name: str) -> Label:
         found = self.editor.scheme.find(layer, name) if self.has_document() else None

@@ -16,7 +16,7 @@ from app.window.panels.plain import OneLine
 from corpus_io.runs import Origin, spread
 from corpus_io.scheme import Label
 
-_GROUPS = (Column("Text"), Column("Label", 11), Column("Places", 6, True), Column("To review", 9, True))
+_GROUPS = (Column("Text"), Column("Label", 14), Column("Places", 6, True), Column("To review", 9, True))
 _PLACES = (
     Column("Book", 13),
     Column("Before", 0, True),
@@ -53,6 +53,7 @@ class ConcordancePanel(QWidget):
             grid.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
             lists.addWidget(grid)
         lists.setSizes([340, 660])
+        self.clear()
         self.group_list.moved.connect(self._show_places)
         self.group_list.chosen.connect(lambda _: self._choose(self.place_list.current))
         self.place_list.chosen.connect(self._choose)
@@ -142,7 +143,7 @@ class ConcordancePanel(QWidget):
         before, after = context or ("", "")
         origin = ORIGINS.get(Origin(member["origin"]), "")
         if member["origin"] <= Origin.PREDICTED:
-            origin = f"{origin}, {member['confidence']:.0%}" if member["label"] else ""
+            origin = f"{origin}, {min(member['confidence'], 0.99):.0%}" if member["label"] else ""
         return [self._lookups.title(place[0]), before, Cell(self._form(member["form"]), True), after, origin]
 
     def _read_contexts(self) -> None:

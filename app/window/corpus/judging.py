@@ -112,8 +112,7 @@ class Judging(Feature):
 
 def _report(verb: str, outcome: Outcome) -> str:
     changed, books, spared, remembered = outcome
-    done = (
-        f"{verb} {counted(changed, 'place')} in {counted(books, 'book')}." if changed else "Nothing changed."
-    )
+    where = f" in {books:,} books" * (books > 1)
+    done = f"{verb} {counted(changed, 'place')}{where}." if changed else "Nothing changed."
     kept = f" Left alone, as checked or in a longer span: {spared:,}." * bool(spared)
     return done + " Remembered for books added later." * bool(remembered) + kept

@@ -1,11 +1,12 @@
 """The books of a corpus: listing them, and going from one to another."""
 
+import gc
 from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QDockWidget, QWidget
+from PySide6.QtWidgets import QWidget
 
 from app.operations.corpus.changing import tables_of
 from app.operations.corpus.corpus import Corpus
@@ -23,17 +24,14 @@ if TYPE_CHECKING:
     from app.window.corpus.library_panel import LibraryPanel
 
 _REFRESH_MILLISECONDS = 700
-_PANEL_SHARE = 0.47  # of the window's height
+PANEL_SHARE = 0.47  # of the window's height
 
 
-def show_below(window: MainWindow, dock: QDockWidget) -> None:
-    """These panels are wide, so only one of them stands under the text."""
-    if dock.isHidden():
-        for other in window.findChildren(QDockWidget):
-            if window.dockWidgetArea(other) == Qt.DockWidgetArea.BottomDockWidgetArea:
-                other.hide()
-        dock.show()
-        window.resizeDocks([dock], [int(window.height() * _PANEL_SHARE)], Qt.Orientation.Vertical)
+def _free_closed_books() -> None:
+    """The window freezes the collector's objects for each new book, the last book's cycles among them."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 class Library(Feature):
@@ -104,7 +102,7 @@ class Library(Feature):
             self.panel.chosen.connect(lambda book: self.window.attempt(lambda: self.open_book(book)))
             self.dock.setWidget(self.panel)
             self.panel.show_tables(corpus.tables, self._wanted)
-            show_below(self.window, self.dock)
+            self.window.show_below(self.dock, PANEL_SHARE)
         self.switched.emit()
 
     def _toggle(self) -> None:
@@ -112,7 +110,7 @@ class Library(Feature):
             self.dock.hide()
             self.view.setFocus()
         elif self.panel:
-            show_below(self.window, self.dock)
+            self.window.show_below(self.dock, PANEL_SHARE)
             self.panel.setFocus()
             self._refresh()
 
@@ -160,6 +158,7 @@ class Library(Feature):
             if is_wanted:  # it was edited while it was being read
                 self.open_book(session.book, place)
             return
+        self.view.destroyed.connect(lambda: QTimer.singleShot(0, _free_closed_books))
         self.window.show_session(session)
         if self.editor.session is session:
             self._go_to(place)

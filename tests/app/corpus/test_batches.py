@@ -1,6 +1,7 @@
 """Many books on the command line, and corpus export."""
 
 import csv
+import json
 import os
 import threading
 
@@ -82,6 +83,11 @@ def test_a_cancelled_or_misplaced_export_leaves_nothing(folder, tmp_path):
         with pytest.raises(UserError, match=cause):
             next(export_corpus(corpus, target, TEI, stop))
     assert (files(tmp_path), list(tmp_path.iterdir())) == (before, [folder])
+
+
+def test_metrics_count_every_book_of_a_corpus(folder, capsys):
+    assert main(["metrics", str(tagged(folder).path), "--json"]) == 0
+    assert [each["year"] for each in json.loads(capsys.readouterr().out)["files"]] == ["1650", "1610", "1790"]
 
 
 def test_the_preview_shows_the_lines_that_change(folder):
