@@ -14,10 +14,11 @@ from corpus_io.tokens import Flags
 from models.dictionary.context import Context
 from models.dictionary.learnt import Learnt
 from models.dictionary.marginals import Marginals
-from models.dictionary.model import label
+from models.dictionary.model import Tagger, label
 from models.dictionary.paper_features import ABLATION, FINAL, table_name
 from models.dictionary.starter import Starter
 from models.dictionary.tagger import examples_in, untrained
+from models.dictionary.thorough.location import encoder_folder
 from models.progress import Progress
 
 FOLDS = 10
@@ -168,18 +169,33 @@ class Experiments:
         return Learnt(model, Starter.of(self._documents[0], self._books[0], model.lexicon), use_known=False)
 
     def _scored(self, recipe: str, share: float, title: str) -> tuple[dict[str, _Tally], tuple[int, int]]:
-        tallies, sizes = {LANGUAGE: _Tally(), STRUCTURE: _Tally()}, []
+        tallies = {LANGUAGE: _Tally(), STRUCTURE: _Tally()}
+        sizes: list[tuple[int, int]] = []
         untaught = self._tagger(recipe)
         for taught, tested in self._splits(share, title):
             tagger = _afresh(untaught)
             tagger.learn(taught)
+            scored = (
+                self._thorough(tagger, taught, Progress(title, len(sizes), self.folds))
+                if recipe == "thorough"
+                else tagger
+            )
             sizes.append((sum(batch.opens.sum() for batch in taught), sum(map(len, taught))))
             for batch in tested:
-                labels = label(tagger, batch)
+                labels = label(scored, batch)
                 tallies[LANGUAGE].add(LANGUAGE, batch, labels.language)
                 tallies[STRUCTURE].add(STRUCTURE, batch, labels.structure)
         entries, tokens = np.mean(sizes, axis=0).tolist()
         return tallies, (round(entries), round(tokens))
+
+    def _thorough(self, quick: Tagger, taught: Sequence[Context], progress: Progress) -> Tagger:
+        encoder_folder()  # says what is missing, before the import can fail
+        from models.dictionary.thorough.recipe import improve
+
+        return (
+            improve(quick, taught, [*self._unlabelled, *self._documents], lambda _: self._report(progress))
+            or quick
+        )
 
     def _splits(self, share: float, title: str) -> Iterator[tuple[list[Context], list[Context]]]:
         for fold in range(self.folds):

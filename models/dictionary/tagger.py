@@ -1,6 +1,6 @@
 """Train a dictionary model, and label a dictionary with it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,7 +18,9 @@ from models.dictionary.lexicon import Lexicon, word_lists_of
 from models.dictionary.model import RECIPES, Model, Tagger, label
 from models.dictionary.model_file import load_model, save_model
 from models.dictionary.starter import Starter
+from models.dictionary.thorough.location import encoder_folder, readiness
 from models.dictionary.word_classes import word_classes
+from models.progress import Progress
 
 __all__ = ["RECIPES", "Model", "load_model", "predict", "save_model", "train"]
 
@@ -31,11 +33,23 @@ _PATIENCE_WITH_STARTER = 1
 _PATIENCE_WITH_MODEL = 20
 
 
-def train(documents: Sequence[Document], recipe: str = "quick", unlabelled: Sequence[Document] = ()) -> Model:
+def train(
+    documents: Sequence[Document],
+    recipe: str = "quick",
+    unlabelled: Sequence[Document] = (),
+    report: Callable[[Progress], object] = lambda _: None,
+) -> Model:
     """Learn from the labels that a person or the source gave. `unlabelled` is more text of the same work."""
     batches = examples_in(documents)
     model = untrained(recipe, [*unlabelled, *documents])
-    Learnt(model, Starter.of(documents[0], batches[0].book, model.lexicon)).learn(batches)
+    tagger = Learnt(model, Starter.of(documents[0], batches[0].book, model.lexicon))
+    tagger.learn(batches)
+    if recipe == "thorough":
+        encoder_folder()  # says what is missing, before the import can fail
+        from models.dictionary.thorough.recipe import improve
+
+        if thorough := improve(tagger, batches, [*unlabelled, *documents], report):
+            return thorough.saved_in(model)
     return model
 
 
@@ -58,20 +72,39 @@ def untrained(recipe: str, documents: Sequence[Document]) -> Model:
     return Model(recipe, Lexicon(word_classes(texts), word_lists_of(documents)))
 
 
-def predict(document: Document, *, focus: int = 0, model: Model | None = None) -> Iterator[Runs]:
+def predict(document: Document, *, focus: int = 0, model: Model | None = None) -> Iterator[Runs | Progress]:
     """Learn from the document's own labels, then label its entries, those near the offset `focus` first."""
     book = Book(document)
-    tagger = tagger_for(document, book, model)
-    for batch in batches_around(book, focus):
+    is_thorough = document.settings.get("recipe") == "thorough" or bool(model and model.arrays)
+    problem = readiness().problem if is_thorough else ""
+    quick = None
+    if not is_thorough or problem or not (document.layer(STRUCTURE).origin == Origin.PREDICTED).any():
+        quick = tagger_for(document, book, model)
+        yield from labels_for(quick, batches_around(book, focus))
+    if problem:
+        raise UserError(problem)
+    if is_thorough:
+        from models.dictionary.thorough import prediction  # slow to load
+
+        yield from prediction.predict(document, book, focus, model, quick)
+
+
+def labels_for(tagger: Tagger, batches: Iterable[Context]) -> Iterator[Runs]:
+    for batch in batches:
         yield from label(tagger, batch).runs(batch)
 
 
-def tagger_for(document: Document, book: Book, model: Model | None = None) -> Tagger:
+def tagger_for(
+    document: Document,
+    book: Book,
+    model: Model | None = None,
+    upgrade: Callable[[Tagger], Tagger] = lambda base: base,
+) -> Tagger:
     """The starter or the model, together with what the document's own labels teach."""
     starter = Starter.of(document, book, Lexicon(word_lists=word_lists_of([document])))
-    batch = Context(book, _lessons(book))
+    batch = Context(book, lessons_in(book))
     # Its guesses on corrected entries must be its own, or they would seem never to be wrong.
-    base: Tagger = Learnt(model, starter, use_known=False) if model else starter
+    base: Tagger = upgrade(Learnt(model, starter, use_known=False)) if model else starter
     if not len(batch):
         return base
     own = untrained(str(document.settings.get("recipe") or RECIPES[0]), [document])
@@ -90,7 +123,7 @@ def tagger_for(document: Document, book: Book, model: Model | None = None) -> Ta
     return tagger
 
 
-def _lessons(book: Book) -> Offsets:
+def lessons_in(book: Book) -> Offsets:
     """Every entry that a person has corrected, and a sample of those that the source labels."""
     entries, corrected = book.entries_that_teach(), book.entries_that_teach(Origin.CONFIRMED)
     others = book.pieces(entries[~np.isin(entries[:, 0], corrected[:, 0])])

@@ -12,9 +12,9 @@ from unittest.mock import patch
 
 import numpy as np
 
+from app.operations.tagging import apply_prediction
 from corpus_io.layer import LANGUAGE, STRUCTURE
 from corpus_io.readers import read_source
-from corpus_io.runs import Origin
 from corpus_io.source import Source
 from corpus_io.writers.jsonl import write_jsonl
 from models.dictionary import paper_features, starter, tagger
@@ -45,7 +45,7 @@ def errors(tested, model=None, corrected=()):
     document = document_of([*corrected, *bare(tested)])
     document.settings["kind"] = "dictionary"
     for runs in tagger.predict(document, model=model):
-        document.write(runs, keep_from=Origin.BULK)
+        apply_prediction(document, runs)
     predicted = [json.loads(line) for line in write_jsonl(document).splitlines()][len(corrected) :]
     has_languages = any(span["layer"] == LANGUAGE for span in tested[0]["spans"])
     language = scorer().entry_language(tested, predicted)["error_percent"] if has_languages else np.nan

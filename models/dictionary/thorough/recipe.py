@@ -71,11 +71,14 @@ def entries_of(batch: Context) -> Offsets:
 
 
 def structure_lessons(batches: Sequence[Context]) -> list[Context]:
-    """The entries with a structure label, or a sample of them."""
+    """The entries with a structure label, or a sample of them.
+
+    A source that leaves words bare on purpose gives none: a head would take every word for a marked kind.
+    """
     lessons = []
     for batch in batches:
         teaches = np.unique(batch.entry[(batch.taught(STRUCTURE)[0] != NO_LABEL) & ~batch.is_sign])
-        if len(teaches):
+        if len(teaches) and not batch.book.gaps[STRUCTURE].any():
             entries = spaced_out(entries_of(batch)[teaches], _MOST_LABELLED // len(batches))
             lessons.append(Context(batch.book, entries))
     return lessons
@@ -133,7 +136,7 @@ def _tokens(encoder: Encoder, batches: Sequence[Context]) -> Tokens:
 
 
 def improve(
-    quick: Tagger, taught: Sequence[Context], texts: Sequence[Document], report: Callable[[Progress], None]
+    quick: Tagger, taught: Sequence[Context], texts: Sequence[Document], report: Callable[[Progress], object]
 ) -> Thorough | None:
     """Train a panel in one go, practising on `texts` too. Without structure labels there is none."""
     if not (lessons := structure_lessons(taught)):
