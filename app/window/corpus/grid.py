@@ -127,9 +127,6 @@ class Grid(QTableView):
     def current(self) -> int:
         return self.currentIndex().row()
 
-    def texts(self, row: int) -> list[str]:
-        return [cell if isinstance(cell, str) else cell.text for cell in self._cells.row(row)]
-
     def selected(self) -> NDArray[np.int64]:
         selection = self.selectionModel().selection()
         ranges = [

@@ -18,7 +18,11 @@ def folder(tmp_path):
 
 
 def rows(grid):
-    return [grid.texts(row) for row in range(grid.model().rowCount())]
+    cells = grid.model()
+    return [
+        [cells.index(row, column).data() for column in range(cells.columnCount())]
+        for row in range(cells.rowCount())
+    ]
 
 
 def library(user):
