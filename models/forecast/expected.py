@@ -39,6 +39,7 @@ def expected_switches(
     chosen = (totals >= threshold * lengths) & ~(is_settled | is_tagged | document.left_out())[words]
     # The model cannot know that a span has ended, so the word after one always looks likely.
     chosen[1:] &= ~is_tagged[words[:-1]]
+    chosen &= words > 0  # nothing leads up to the first word
     passages = np.searchsorted(document.passage_bounds, words, "right")
     goes_on = np.append(False, chosen[:-1] & chosen[1:] & (np.diff(passages) == 0))[: len(words)]
     firsts, lasts = np.flatnonzero(chosen & ~goes_on), np.flatnonzero(chosen & ~np.roll(goes_on, -1)) + 1

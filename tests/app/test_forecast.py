@@ -40,11 +40,13 @@ def test_what_the_tagger_finds_is_left_unread(tmp_path, capsys):
 
 
 def test_misread_greek_is_listed_with_its_page(tmp_path, capsys):
-    book = write_book(tmp_path / "a.xml", f"{TALE}Die Griechen nennen es Bxlos und meinen die Tiefe.")
+    misread = '<seg xml:lang="de">xzi rov Aoyov Bxlos</seg>'  # so that the tagger leaves it alone
+    book = write_book(tmp_path / "a.xml", f"{TALE}Die Griechen nennen es {misread} und meinen die Tiefe.")
     (place,) = forecast(capsys, book)["expected_switches"]
-    assert (place["page"], place["text"]) == ("7", "Bxlos")
+    assert place["page"] == "7"
+    assert "rov Aoyov Bxlos" in place["text"]
     assert main(["forecast", book]) == 0
-    assert "page 7: Bxlos" in capsys.readouterr().out
+    assert f"page 7: {place['text']}" in capsys.readouterr().out
 
 
 def test_a_book_that_is_not_german_gets_a_warning(tmp_path, capsys):

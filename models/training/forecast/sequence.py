@@ -20,7 +20,7 @@ from models.training.forecast.texts import Text
 from models.training.forecast.variants import modernised, with_greek_misread
 
 _CHARACTERS, _BUCKETS, _WIDTH, _UNITS = 1021, 2**17, 32, 96
-_EPOCHS, _WINDOW, _LARGEST_BATCH, _STEPS_AN_EPOCH = 1, 512, 256, 1200
+_MOST_EPOCHS, _WINDOW, _LARGEST_BATCH, _STEPS = 8, 512, 64, 1200
 _LEARNING_RATE, _CONTEXT_DROPOUT, _MODERNISED_SHARE, _MISREAD_SHARE = 1e-2, 0.15, 0.25, 0.5
 
 
@@ -86,10 +86,12 @@ class _Batches(torch.utils.data.Dataset[tuple[NDArray[Any], ...]]):
         self.characters = BEFORE_TEXT + "".join(text.characters for text in texts) + BEFORE_TEXT * margin
         self.embedded = np.pad(np.concatenate([text.embedded for text in texts]), (1, margin))
         self.size = len(self.characters) - margin
-        self.rows = int(np.clip(self.size // (_WINDOW * _STEPS_AN_EPOCH), 4, _LARGEST_BATCH))
+        self.rows = int(np.clip(self.size // (_WINDOW * _STEPS), 4, _LARGEST_BATCH))
 
     def __len__(self) -> int:
-        return _EPOCHS * (1 + self.size // (_WINDOW * self.rows))
+        """One pass, or several where the corpus is too small to give enough steps."""
+        epoch = 1 + self.size // (_WINDOW * self.rows)
+        return max(epoch, min(_MOST_EPOCHS * epoch, _STEPS))
 
     def __getitem__(self, number: int) -> tuple[NDArray[Any], ...]:
         random = np.random.default_rng(number)
@@ -117,8 +119,8 @@ def train_sequence(
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _LEARNING_RATE, len(batches), pct_start=0.1)
     loader = torch.utils.data.DataLoader(batches, batch_size=None, num_workers=3 * (DEVICE == "cuda"))
     for step, batch in enumerate(loader):
-        if step % (len(batches) // _EPOCHS) == 0:
-            report(f"Sequential forecast: epoch {1 + step * _EPOCHS // len(batches)} of {_EPOCHS}")
+        if step % 100 == 0:
+            report(f"Sequential forecast: step {step + 1} of {len(batches)}")
         points, contexts, targets = (array.to(DEVICE) for array in batch)
         optimiser.zero_grad()
         torch.autograd.backward(
