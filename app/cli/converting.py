@@ -19,6 +19,14 @@ def _language(code: str) -> str:
     return canonical(code)
 
 
+def _encoding(name: str) -> str:
+    try:
+        "a".encode(name)
+    except LookupError as error:
+        raise argparse.ArgumentTypeError(f"{name!r} is no encoding, such as utf-8 or cp1252") from error
+    return name
+
+
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("inputs", nargs="+", type=Path, metavar="INPUT", help="TEI, text, JSONL, a project or a folder")
@@ -26,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=[each.value for each in Format], help="default: by OUT's ending; .xml is tei")
     add("--as", dest="kind", choices=[each.value for each in Kind], help="default: guessed")
     add("--matrix", type=_language, metavar="CODE", help="a book's main language; default: read or detected")
+    add("--encoding", type=_encoding, metavar="NAME", help="of plain text; default: detected")
     add("--reviewed-only", action="store_true", help="leave out labels that nobody has reviewed")
     add("--on-elements", action="store_true", help="put xml:lang on an element that a checked span fills")
     add(
@@ -55,6 +64,7 @@ def run(arguments: argparse.Namespace, **prediction: Any) -> int:
         ),
         kind=arguments.kind and Kind(arguments.kind),
         matrix=arguments.matrix,
+        encoding=arguments.encoding or "",
         overwrite_source=arguments.overwrite_source,
         resume=is_many,
         **prediction,

@@ -29,6 +29,7 @@ class Conversion:
     kind: Kind | None = None
     matrix: str | None = None
     model: Path | None = None
+    encoding: str = ""
     ignore_markup: bool = False
     overwrite_source: bool = False
     resume: bool = False  # skip what an earlier run has written from the same input and options
@@ -84,7 +85,9 @@ def create_folders(jobs: list[Job]) -> None:
 def _labelled(job: Job, conversion: Conversion) -> Document:
     needs_entries = conversion.model or conversion.export.format == Format.LEX0
     path, book = job.in_corpus or (job.source, None)
-    document = open_document(path, conversion.kind or (Kind.DICTIONARY if needs_entries else None), book)
+    document = open_document(
+        path, conversion.kind or (Kind.DICTIONARY if needs_entries else None), book, conversion.encoding
+    )
     if conversion.matrix:
         document.settings["chosen_matrix"] = conversion.matrix
     if conversion.model:

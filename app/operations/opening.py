@@ -42,7 +42,9 @@ def open_documents(path: Path, kind: Kind | None = None) -> Iterator[Document]:
     )
 
 
-def open_document(path: Path, kind: Kind | None = None, book: int | None = None) -> Document:
+def open_document(
+    path: Path, kind: Kind | None = None, book: int | None = None, encoding: str = ""
+) -> Document:
     """A file as it is, or a project's book with its corrections."""
     if is_project(path):
         with closing(open_project(path)) as project:
@@ -52,7 +54,7 @@ def open_document(path: Path, kind: Kind | None = None, book: int | None = None)
                 raise file_error(path, cause)
             document = project.document(books[0])
     else:
-        document = readers.read(path)
+        document = readers.read(path, encoding)
     if kind:
         document.settings["kind"] = kind
     return settle_kind(document)

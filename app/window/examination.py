@@ -31,10 +31,11 @@ def _expect(condition: object, failure: str) -> None:
         raise UserError(failure)
 
 
-def _settle(window: MainWindow) -> Editor:
-    deadline = time.monotonic() + _PATIENCE
-    while window.tasks.running or not window.feature(Predicting).is_idle:
-        _expect(time.monotonic() < deadline, "The worker process does not answer.")
+def settle(window: MainWindow, linger: float = 0) -> Editor:
+    """Wait until the window has nothing left to do, and at least `linger` seconds."""
+    began = time.monotonic()
+    while window.tasks.running or not window.feature(Predicting).is_idle or time.monotonic() < began + linger:
+        _expect(time.monotonic() < began + _PATIENCE, "The worker process does not answer.")
         QApplication.processEvents()
         time.sleep(0.01)
     if window.notices.shown or not window.view:
@@ -49,7 +50,7 @@ def _export(editor: Editor, chosen: Format, target: Path, layer: str) -> None:
 
 def _book(window: MainWindow, folder: Path) -> Iterator[str]:
     window.run("sample-book")
-    editor = _settle(window)
+    editor = settle(window)
     _expect(window.view and not window.view.grab().isNull(), "The window cannot be painted.")
     yield f"A window opens. Its text is set in {reading_font(20).family()}."
     spans = editor.document.spans(LANGUAGE)
@@ -62,18 +63,18 @@ def _book(window: MainWindow, folder: Path) -> Iterator[str]:
 
 def _dictionary(window: MainWindow, folder: Path) -> Iterator[str]:
     window.run("sample-dictionary")
-    editor = _settle(window)
+    editor = settle(window)
     _expect(entries := editor.document.entries(), "No entry is found in the sample dictionary.")
     yield f"The sample dictionary is cut into {len(entries)} entries, and labelled."
     editor.move_to(entries[0][0])
     for _ in range(_ENTRIES_TO_CONFIRM):
         window.run("confirm")
-    _settle(window)
+    settle(window)
     _expect(editor.session.project and not editor.session.unsaved, "Corrections are not saved.")
     yield "Corrections are saved, and the worker process trains on them."
     if readiness().folder:
         window.run("recipe-thorough")
-        _settle(window)
+        settle(window)
         yield "The thorough recipe encodes and trains."
     _export(editor, Format.LEX0, folder / "dictionary.xml", STRUCTURE)
     yield "The dictionary is exported, and reads back."

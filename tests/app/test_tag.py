@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+import unicodedata
 
 import pytest
 
@@ -120,3 +121,30 @@ def test_tagging_needs_no_utf8_locale_and_loads_neither_torch_nor_qt(tmp_path, m
     assert subprocess.run(command, capture_output=True, text=True, check=True).stdout == "set()\n"
     antiqua("tag", SAMPLE, "-o", tmp_path / "utf8.xml")
     assert (tmp_path / "c.xml").read_bytes() == (tmp_path / "utf8.xml").read_bytes()
+
+
+def test_the_same_text_gets_the_same_labels_however_it_is_saved(tmp_path):
+    text = "Der König grüßte und sagte: je suis très fâché de vous\nvoir déjà partir. Dann ging er hinaus.\n"
+    variants = {encoding: text.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")}
+    variants |= {name: text.replace("\n", end).encode() for name, end in (("crlf", "\r\n"), ("cr", "\r"))}
+    variants |= {"decomposed": unicodedata.normalize("NFD", text).encode(), "mac": text.encode("mac-roman")}
+    found = set()
+    for name, data in variants.items():
+        (tmp_path / "a.txt").write_bytes(data)
+        antiqua(
+            "tag", tmp_path / "a.txt", "-o", tmp_path / "a.jsonl", *["--encoding=mac-roman"] * (name == "mac")
+        )
+        found.add(
+            tuple((unicodedata.normalize("NFC", span[0]), span[1]) for span in spans(tmp_path / "a.jsonl"))
+        )
+    assert found == {(("je suis très fâché de vous\nvoir déjà partir", "fr"),)}
+
+
+def test_old_german_with_no_other_language_and_a_number_at_its_end_has_no_spans(tmp_path):
+    (tmp_path / "a.txt").write_text(
+        "Vnd als die Buͤrger ſolches vernahmen/ lieffen ſie zuhauff/ vnd begehrten von jhrem Rath zu wiſſen/ "
+        "warumb man das Thor bey hellem Tage verſchloſſen haͤtte. Geſchehen im Jahr 1700",
+        "utf-8",
+    )
+    assert antiqua("tag", tmp_path / "a.txt", "-o", tmp_path / "a.jsonl") == 0
+    assert spans(tmp_path / "a.jsonl") == []
