@@ -59,10 +59,9 @@ def decide(book: Book, beliefs: Beliefs, passage_starts: Offsets) -> Runs:
 def _languages(logits: NDArray[Any], redraw: NDArray[Any]) -> NDArray[np.float32]:
     """One language for a span where it can be, and rather one that the book has elsewhere."""
     likelihoods = softmax(logits / _TEMPERATURE)
-    spans = (likelihoods / np.bincount(np.cumsum(redraw == 1))[np.cumsum(redraw == 1), None] ** 0.5).sum(
-        axis=0
-    )
-    prior = (spans + 3) ** 0.5
+    spans = np.cumsum(redraw == 1)
+    weights = np.bincount(spans)[spans] ** -0.5  # one long quotation does not decide the mix
+    prior = (weights @ likelihoods + 3) ** 0.5
     return smooth(likelihoods, redraw, prior / prior.sum())
 
 

@@ -9,7 +9,7 @@ from models.language.book import Beliefs, Book, sigmoid
 from models.language.spelling import Shape
 
 # Weights on the log odds. Training text has far more foreign words than books have, hence the bias.
-_SCALE, _BIAS = 0.6, -1.35
+_SCALE, _BIAS = 0.6, -1.45
 _NEIGHBOUR, _NAME, _HABIT, _COMPANY = 1.4, -0.85, -0.2, 0.4
 _OPEN = -5.0  # the networks' log odds from which a word is weighed
 _NEAR, _FAR = 6, 3000  # words

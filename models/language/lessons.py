@@ -120,15 +120,7 @@ class Lessons:
         yield self._shared((letters @ 1009 ** np.arange(5))[book.types[words]], words, _OPENING)
         # Editors tag only what is foreign, so only a person's verdicts say how far to trust a kind of guess.
         if self.confirmed.any():
-            guessed = beliefs.odds[words] > -2
-            kinds = (
-                beliefs.which[words[guessed]].argmax(axis=1) * 2
-                + (np.roll(guessed, 1) | np.roll(guessed, -1))[guessed]
-            )
-            values = np.zeros(len(words), np.int64)
-            values[guessed] = (
-                1 + kinds * 2 + (book.spellings.shapes[book.types[words[guessed]]] == Shape.LOWER)
-            )
+            values = _kinds_of_guess(book, beliefs)
             values[np.searchsorted(words, self.tokens[~self.confirmed])] = 0
             yield values, np.append(1e-9, np.full(values.max(), _KIND))
 
@@ -152,3 +144,14 @@ class Lessons:
         # Short words belong to many languages.
         trust = (book.spellings.lengths[book.types[same], None] / 6).clip(max=1) ** 2
         beliefs.which[same] = np.log(softmax(beliefs.which[same]) + shares * trust * _VOTE)
+
+
+def _kinds_of_guess(book: Book, beliefs: Beliefs) -> NDArray[np.int64]:
+    """For each word that may be foreign, a number for its language, case and company; otherwise 0."""
+    guessed = beliefs.odds[book.word_tokens] > -2
+    tokens = book.word_tokens[guessed]
+    accompanied = (np.roll(guessed, 1) | np.roll(guessed, -1))[guessed]
+    lower = book.spellings.shapes[book.types[tokens]] == Shape.LOWER
+    kinds = np.zeros(len(guessed), np.int64)
+    kinds[guessed] = 1 + 4 * beliefs.which[tokens].argmax(axis=1) + 2 * accompanied + lower
+    return kinds

@@ -60,9 +60,11 @@ class Typography:
         cuts = blackletter[np.searchsorted(blackletter, book.starts[tokens])]
         text = self._text
         stems = Spellings.of([text[start:cut] for start, cut in zip(book.starts[tokens], cuts, strict=True)])
-        after = [text[cut:end] for cut, end in zip(cuts, book.ends[tokens], strict=True)]
+        after = [fold(text[cut:end]) for cut, end in zip(cuts, book.ends[tokens], strict=True)]
         kept = (stems.lengths >= _STEM_LETTERS) & (book.matrix_of(tokens) == "de")
-        kept &= np.array([bool(_ENDING.fullmatch(fold(ending))) for ending in after], np.bool_)
+        kept &= np.array([bool(_ENDING.fullmatch(ending)) for ending in after], np.bool_)
+        # Names take German endings too, but never -ung.
+        kept &= (stems.shapes == Shape.LOWER) | np.array(["ung" in ending for ending in after], np.bool_)
         tokens, cuts = tokens[kept], cuts[kept]
         priors = np.array([_STEM_PRIORS.get(code, -99) for code in LANGUAGES])
         chances = softmax(model.encode(stems[kept]).scores + priors)

@@ -22,7 +22,7 @@ def main() -> None:
     parser = argparse.ArgumentParser("python -m models.training.language", description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds training/ and books/")
     parser.add_argument("-o", "--output", type=Path, default=SHIPPED, help="default: the shipped model")
-    parser.add_argument("--steps", type=int, default=3200)
+    parser.add_argument("--steps", type=int, default=2400)
     parser.add_argument("--batch", type=int, default=512, help="windows of text in a step")
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()

@@ -13,10 +13,11 @@ from models.training.language.corpus import FOREIGN, UNLABELLED
 from models.training.language.mixing import Batch, Mixer
 from models.training.language.network import SCOUT_WIDTH, Tagger
 
-_GRAMS_DROPPED = 0.2
-_SPELLINGS_DROPPED = 0.1
+# Strong, or the table would learn the training words by heart.
+_GRAMS_DROPPED = 0.35
+_SPELLINGS_DROPPED = 0.3
+_DECAY = 0.3
 _UNTAGGED = 0.01  # the chance that a foreign word passes for matrix text in the data
-_DECAY = 0.05
 
 
 class _Batches(Dataset[Batch]):  # type: ignore[misc,unused-ignore]

@@ -15,8 +15,7 @@ from models.training.language.splicing import CASE, GAP, LABEL, TYPE, WINDOW, Ca
 
 _AS_MATRIX = (2.0, 1.0, 1.5, 2.2, 1.2, 2.0, 0.7, 0.7, 0.6, 0.6, 0.15)  # in the order of `LANGUAGES`
 _GENRE_SHARES = {Genre.MONOLINGUAL: 0.68, Genre.PRINT: 0.3, Genre.TAGGED: 0.02}
-_GUESTS = {Genre.MONOLINGUAL: 0.72, Genre.PRINT: 0.1, Genre.TAGGED: 0.0}  # in a window, on average
-_NAMES_A_GUEST = 1.0
+_GUESTS = {Genre.MONOLINGUAL: 0.72, Genre.PRINT: 0.1, Genre.TAGGED: 0.0}  # in a window; names too
 _RECASE = (str, str.lower, str.capitalize, str.upper)
 
 
@@ -67,7 +66,7 @@ class Mixer:
         first, splicer = random.randrange(host.first, host.last - WINDOW), self._splicers[host.fold]
         text, rate = splicer.piece(first, first + WINDOW), _GUESTS[Genre(host.genre)] / 2
         for _ in range(2):
-            if random.random() < rate * _NAMES_A_GUEST:
+            if random.random() < rate:
                 text = splicer.with_name(text, host.matrix, random)
             if random.random() < rate:
                 text = splicer.with_guest(text, host.matrix, random)
