@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QPoint, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import (
     QApplication,
@@ -35,6 +35,12 @@ F = TypeVar("F", bound=Feature)
 _FIRST_SIZE = QSize(1280, 820)
 _PREFIX_KEY = "Space"  # leads to the labels for which no single key is left
 _MODIFIER_KEYS = (Qt.Key.Key_Shift, Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Meta)
+
+
+def _free_closed_documents() -> None:
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 class MainWindow(QMainWindow):
@@ -76,6 +82,9 @@ class MainWindow(QMainWindow):
         self.restoreState(self._recalled("layout"))
         for dock in self.findChildren(QDockWidget):  # only their places and sizes are remembered
             dock.hide()
+
+    def _remember(self, name: str, state: QByteArray) -> None:
+        self.preferences.set(name, bytes(state.toBase64().data()).decode())
 
     def _recalled(self, name: str) -> QByteArray:
         return QByteArray.fromBase64(str(self.preferences.get(name) or "").encode())
@@ -141,6 +150,7 @@ class MainWindow(QMainWindow):
             return True
         if not all(feature.may_close() for feature in self.features):
             return False
+        self._remember("layout", self.saveState())  # now, since hidden panels lose their sizes
         for feature in self.features:
             feature.closing()
         view, self.view = self.view, None
@@ -150,7 +160,7 @@ class MainWindow(QMainWindow):
         view.editor.session.close()
         view.editor.deleteLater()
         view.deleteLater()
-        gc.unfreeze()
+        view.destroyed.connect(lambda: QTimer.singleShot(0, _free_closed_documents))
         self.notices.clear()
         self.setWindowTitle("Antiqua")
         self.refresh_commands()
@@ -237,8 +247,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         event.setAccepted(self.close_document())
         if event.isAccepted():
-            for name, state in (("geometry", self.saveGeometry()), ("layout", self.saveState())):
-                self.preferences.set(name, bytes(state.toBase64().data()).decode())
+            self._remember("geometry", self.saveGeometry())
             self.tasks.cancel_all()
             for feature in self.features:
                 feature.shut_down()

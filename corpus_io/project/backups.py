@@ -12,6 +12,8 @@ from corpus_io.errors import UserError, naming_file
 from corpus_io.project.database import DamagedProject, Database
 
 KEPT = 5
+_KEPT_IF_LARGE = 2
+_LARGE = 50_000_000  # bytes: a corpus
 _SUFFIX = ".backup"
 _TIME = "%Y-%m-%dT%H-%M-%S.%fZ"
 _PAGES_AT_A_TIME = 256  # between them, the window can save
@@ -50,7 +52,7 @@ def back_up(project: Path) -> None:
             partial.replace(folder / f"{datetime.now(UTC):{_TIME}}{_SUFFIX}")
         finally:
             partial.unlink(missing_ok=True)
-        for old in _newest_first(project)[KEPT:]:
+        for old in _newest_first(project)[KEPT if project.stat().st_size < _LARGE else _KEPT_IF_LARGE :]:
             old.unlink(missing_ok=True)
 
 

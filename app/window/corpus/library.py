@@ -1,6 +1,5 @@
 """The books of a corpus: listing them, and going from one to another."""
 
-import gc
 from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -25,13 +24,6 @@ if TYPE_CHECKING:
 
 _REFRESH_MILLISECONDS = 700
 PANEL_SHARE = 0.47  # of the window's height
-
-
-def _free_closed_books() -> None:
-    """The window freezes the collector's objects for each new book, the last book's cycles among them."""
-    gc.unfreeze()
-    gc.collect()
-    gc.freeze()
 
 
 class Library(Feature):
@@ -158,7 +150,6 @@ class Library(Feature):
             if is_wanted:  # it was edited while it was being read
                 self.open_book(session.book, place)
             return
-        self.view.destroyed.connect(lambda: QTimer.singleShot(0, _free_closed_books))
         self.window.show_session(session)
         if self.editor.session is session:
             self._go_to(place)

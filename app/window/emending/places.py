@@ -10,8 +10,6 @@ from app.window.main_window import MainWindow
 from app.window.panels.outline import PlaceList
 from corpus_io.source import Landmark
 
-_HEIGHT = 150
-
 
 class PlacePanel:
     def __init__(self, window: MainWindow, name: str) -> None:
@@ -46,9 +44,7 @@ class PlacePanel:
     def show(self, offset: int) -> None:
         """With the keyboard in the list, at the row nearest to an offset."""
         dock, rows = self._widgets()
-        if dock.isHidden():
-            dock.show()
-            self._window.resizeDocks([dock], [_HEIGHT], Qt.Orientation.Vertical)
+        self._window.show_below(dock, 0.22)
         rows.setCurrentIndex(rows.model().index(0, 0))
         rows.follow(offset)
         rows.setFocus()

@@ -32,6 +32,7 @@ class Viewing(Feature):
         for places in (self.contents, self.page_list):
             self.tabs.addTab(places, places.accessibleName())
             places.chosen.connect(self.go_to)
+        self.tabs.setMinimumWidth(150)
         self.legend = Legend()
         self.legend.chosen.connect(lambda label: window.run(label_command(label)))
         self.docks = {

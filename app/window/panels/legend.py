@@ -20,6 +20,7 @@ class Legend(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 36)
         self.summary = plain_label()
         self.hints = plain_label(faint=True)
         for label in (self.summary, self.hints):

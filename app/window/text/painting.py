@@ -1,8 +1,10 @@
 """Paint a block with its labels. Colour is never the only sign: each label is also named."""
 
+import math
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
+from itertools import zip_longest
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -17,6 +19,7 @@ from corpus_io.layer import LANGUAGE, LAYOUT, STRUCTURE, Layout
 from corpus_io.runs import Origin, Span
 
 DOUBTFUL_BELOW = 0.7
+_MOST_PUSH = 0.7  # ems
 
 
 class _Look(NamedTuple):
@@ -117,24 +120,24 @@ class BlockPainter:
 
     def _name(self, layer: str, spans: list[tuple[Span, list[Box]]], below: bool) -> None:
         typography, metrics = self.typography, self.typography.caption_metrics
+        rise = typography.descent + typography.caption_height - 1 if below else -typography.ascent - 2
         places = sorted((boxes[0].line, boxes[0].left, span) for span, boxes in spans)
-        for number, (line, left, span) in enumerate(places):
-            following = places[number + 1 : number + 2]
-            room = following[0][1] - left - 3 if following and following[0][0] == line else typography.column
-            sign = _look(span).sign
-            caption = span.label + (
-                sign if not self.editor.is_dictionary or span.origin < Origin.BULK else ""
+        free = (-1, 0.0)  # the line and the place at which the last name ended
+        for (line, left, span), following in zip_longest(places, places[1:]):
+            _, x = max(free, (line, left))
+            # A name may push the next one a little way along its span before it is itself cut short.
+            limit = (
+                following[1] + typography.size * _MOST_PUSH
+                if following and following[0] == line
+                else math.inf
             )
-            while len(caption) > 1 and metrics.horizontalAdvance(caption) > room:
+            is_marked = not self.editor.is_dictionary or span.origin < Origin.BULK  # entries have their own ✓
+            caption = span.label + _look(span).sign * is_marked
+            while len(caption) > 1 and x + metrics.horizontalAdvance(caption) > limit:
                 caption = caption[:-1]
-            baseline = self.block.line_top(line) + typography.baseline
-            y = (
-                baseline + typography.descent + typography.caption_height - 1
-                if below
-                else baseline - typography.ascent - 2
-            )
             self.painter.setPen(label_ink(self.theme, self.editor.label(layer, span.label).colour))
-            self.painter.drawText(QPointF(left, y), caption)
+            self.painter.drawText(QPointF(x, self.block.line_top(line) + typography.baseline + rise), caption)
+            free = (line, x + metrics.horizontalAdvance(f"{caption} ") + 1)
 
     def _dim_left_out(self) -> None:
         veil = QColor(self.theme.paper)
