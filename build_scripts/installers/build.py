@@ -9,6 +9,7 @@ import venv
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE, STDOUT
 
 from build_scripts.environment import ROOT
 
@@ -20,7 +21,12 @@ Command = list[str | Path]
 
 
 def run(*command: str | Path) -> None:
-    if subprocess.run(command).returncode:
+    # Through pipes, since Python under Wine does not start with a file as a standard stream.
+    with subprocess.Popen(
+        command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, text=True, errors="replace"
+    ) as process:
+        sys.stderr.writelines(process.stdout or ())
+    if process.returncode:
         sys.exit(f"Failed: {' '.join(map(str, command))}")
 
 
