@@ -11,7 +11,7 @@ from corpus_io.document import Document, Kind
 from corpus_io.errors import file_error
 from corpus_io.languages import NAMES, canonical
 from corpus_io.layer import LANGUAGE, STRUCTURE
-from corpus_io.readers.jsonl import _describe
+from corpus_io.readers.jsonl import describe_records
 from corpus_io.runs import NO_LABEL, UNKNOWN, Origin, Runs, Span
 from corpus_io.source import Record, Source, SourceFormat
 from corpus_io.tei.reading_text import PASSAGE_SEPARATOR
@@ -55,7 +55,7 @@ def read_conll(source: Source, content: str) -> Document:
     document = _document(source, posts, forms)
     origins = _origins(source, rows, columns)
     structure = columns.get(STRUCTURE, [])
-    _describe(document, is_dictionary=any(label not in _OUTSIDE for label in structure))
+    describe_records(document, is_dictionary=any(label not in _OUTSIDE for label in structure))
     if LANGUAGE in columns:
         _write_languages(document, columns[LANGUAGE], origins, is_own_export=_ORIGIN in columns)
     if structure:

@@ -44,7 +44,7 @@ def read_jsonl(source: Source, content: str) -> Document:
         offset += len(text) + len(PASSAGE_SEPARATOR)
     document = Document(source, PASSAGE_SEPARATOR.join(texts))
     if len(document):
-        _describe(document, is_dictionary=STRUCTURE in spans)
+        describe_records(document, is_dictionary=STRUCTURE in spans)
         for layer, layer_spans in spans.items():
             document.write(Runs.from_spans(layer, layer_spans))
     return document
@@ -108,7 +108,7 @@ def _span(source: Source, fields: object, length: int) -> tuple[str, Span]:
     return layer, Span(start, end, label, origin, float(confidence))
 
 
-def _describe(document: Document, is_dictionary: bool) -> None:
+def describe_records(document: Document, is_dictionary: bool) -> None:
     records = document.source.records
     starts = np.array([record.start for record in records], np.int64)
     if is_dictionary:

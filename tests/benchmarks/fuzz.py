@@ -4,6 +4,8 @@ Anything but a UserError is a fault, and so is an input that takes more than the
 """
 
 import json
+import random
+import re
 import sys
 import tempfile
 from contextlib import suppress
@@ -15,11 +17,13 @@ with atheris.instrument_imports(include=["corpus_io"]):
     from app.operations.exporting import ExportOptions, Format, render
     from corpus_io import corrections
     from corpus_io.errors import UserError
+    from corpus_io.tei import vocabulary
     from tests.corpus_io.test_ocr import ALTO, HOCR, PAGE, zipped
     from tests.invented import GUESS, document_of, tei
 
 _BOOK = tei(
-    '<div><head>Kopf</head><pb n="1" facs="#f"/><p>a-<lb/><fw>x</fw>b &e; &#x17F; '
+    '<div><head>Kopf</head><pb n="1" facs="#f"/>'
+    "<p>a-<lb/><fw>x</fw>b &e; &#x17F; "
     '<hi rend="i">c<note>d</note></hi>'
     f'<foreign xml:lang="la" {GUESS}>ad <w>hoc</w></foreign><choice><sic>u</sic><corr>v</corr></choice>'
     '<app><rdgGrp><lem>l</lem></rdgGrp></app><q xml:lang="fre">ou<lb break="no"/>i</q><![CDATA[ k]]></p></div>',
@@ -56,6 +60,47 @@ SEEDS = {
 }
 
 
+_NODE = re.compile(rb"<(\w+)[^<>]*>[^<>]*</\1>|<\w+[^<>]*/>|(?<=>)[^<>]+(?=<)")
+_VALUE = re.compile(rb'(?<==")[^"]*(?=")|(?<=": )[^,{}\\[\\]]+')
+_ODD_VALUES = [
+    b"",
+    b" ",
+    b"-1",
+    b"1e999",
+    b"nan",
+    b"null",
+    b"true",
+    b"[]",
+    b"la",
+    b"?",
+    b"#",
+    b"a b",
+    "\u0364²".encode(),
+]
+_NAMES = sorted(
+    vocabulary.WRAPPABLE | vocabulary.UNREAD | vocabulary.SEPARATE_WORDS | set(vocabulary.PASSAGES)
+)
+
+
+def mutate(data, largest, seed):
+    """Changed bytes seldom stay well-formed, so most changes move, wrap or empty a whole node or value."""
+    choose = random.Random(seed).choice
+    nodes, values = list(_NODE.finditer(data)), list(_VALUE.finditer(data))
+    if not nodes + values or seed % 4 == 0:
+        return atheris.Mutate(data, largest)
+    place = choose(nodes + values)
+    if place in values:
+        new = choose([*_ODD_VALUES, choose(values)[0]])
+    else:
+        name = choose([*(each.encode() for each in _NAMES), *re.findall(rb"<(\w+)", data)])
+        language = choose([b"", b"", b' xml:lang="fr"'])
+        wrapped = b"<%s%s>%s</%s>" % (name, language, place[0], name)
+        new = choose(
+            [b"", place[0] + choose(nodes)[0], choose(nodes)[0], choose(_ODD_VALUES), wrapped, wrapped]
+        )
+    return (data[: place.start()] + new + data[place.end() :])[:largest]
+
+
 def try_input(name, data):
     try:
         document = document_of(data, name)
@@ -80,7 +125,7 @@ def main(reader, seconds="600"):
         f"-artifact_prefix={corpus}/",
         str(corpus),
     ]
-    atheris.Setup([sys.argv[0], *options], lambda data: try_input(name, data))
+    atheris.Setup([sys.argv[0], *options], lambda data: try_input(name, data), custom_mutator=mutate)
     atheris.Fuzz()
 
 
