@@ -2,7 +2,8 @@
 
 She starts with no label, never errs, and reads every word of each entry that she visits. In a book she reads
 what she is shown and five words on either side. The models learn again each time she has read another of the
-shares in `Setting.lessons`; the real window learns far more often.
+shares in `Setting.lessons`; the real window learns far more often. The thorough recipe needs its encoder
+in the Hugging Face cache or in the folder that ANTIQUA_ENCODER names.
 """
 
 import argparse
