@@ -75,7 +75,8 @@ def merge(mine: Copy, others: Sequence[Copy]) -> Merged:
     blank = settle_kind(read_source(mine.source))
     for other in others:
         is_same = other.source.digest == mine.source.digest
-        if not is_same or other.source.encoding != mine.source.encoding:
+        is_read_alike = other.source.encoding == mine.source.encoding
+        if not (is_same and (is_read_alike or read_source(other.source).text == blank.text)):
             cause = "another encoding of the text" if is_same else "another text, or another version of it"
             raise file_error(
                 other.path,

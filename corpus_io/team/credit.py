@@ -21,8 +21,16 @@ def _decisions(edit: Edit) -> Iterator[Runs]:
         yield runs.where(runs.rows["origin"] == Origin.CONFIRMED)
 
 
+def _on_whole_tokens(document: Document, runs: Runs) -> Runs:
+    """A word may have been split when it was labelled, and be whole again now."""
+    firsts, lasts = np.searchsorted(document.starts, (runs.rows["start"], runs.rows["end"]))
+    some = firsts < lasts
+    moved = runs.where(some).changed(start=document.starts[firsts[some]], end=document.ends[lasts[some] - 1])
+    return with_current_names(document, moved)
+
+
 class Credit:
-    """For each person, the text with her own decisions alone as confirmed labels."""
+    """For each person, the text with her own decisions alone as confirmed labels. All keep its tokens."""
 
     def __init__(self, blank: Document, deeds: Iterable[Deed]) -> None:
         deeds = list(deeds)
@@ -33,9 +41,9 @@ class Credit:
                 if deed.author not in self.documents:
                     self.documents[deed.author] = blank.copy()
                     for layer in self.documents[deed.author].layers.values():
-                        np.minimum(layer.origin, Origin.SOURCE, out=layer.origin)
+                        layer.origin[:] = np.minimum(layer.origin, Origin.SOURCE)
                 for runs in _decisions(deed.edit):
-                    self.documents[deed.author].write(with_current_names(blank, runs))
+                    self.documents[deed.author].write(_on_whole_tokens(blank, runs))
 
     def authors(self, version: Document, layers: Iterable[str], first: int, last: int) -> list[str]:
         """Those who have given one of these tokens the label that it has in a version."""

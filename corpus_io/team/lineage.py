@@ -120,7 +120,8 @@ class Lineage:
         deeds = [
             deed._replace(merge=deed.merge or merge)
             for deed in other.standing()
-            if deed.edit.id not in self.deeds and self.turns[deed.merge] <= other.turns[deed.merge]
+            if deed.edit.id not in self.deeds
+            and all(self.turns[id] <= other.turns[id] for id in (deed.edit.id, deed.merge))
         ]
         return Learnt(deeds, turns)
 

@@ -39,60 +39,62 @@ class Merger:
     def add(self, other: Lineage, title: str) -> tuple[Credit, Credit]:
         """Returns what people have decided on my side and on theirs, without seeing the other's work."""
         lineage = self._lineage
-        # What was hidden from an annotator is not something that she has removed.
-        handing = [deed.edit for each in (lineage, other) for deed, _ in each.steps if _hands_out(deed)]
-        common = lineage.common_edits(other)
-        base = self._replayed([*common, *(edit for edit in handing if not lineage.is_common(other, edit.id))])
-        mine, theirs = self.result.copy(), self._replayed(deed.edit for deed, _ in other.steps)
-        own_steps = {deed.edit.id for deed, _ in lineage.steps}
         my_deeds = [deed for deed in lineage.standing() if not other.knows(deed.edit.id)]
         namesakes = {deed.author for deed in my_deeds if not _hands_out(deed)}
 
-        def told_apart(deed: Deed) -> Deed:
-            return deed._replace(author=f"{deed.author} ({title})") if deed.author in namesakes else deed
+        def told_apart(deeds: Iterable[Deed]) -> list[Deed]:
+            return [
+                each._replace(author=f"{each.author} ({title})") if each.author in namesakes else each
+                for each in deeds
+            ]
 
-        their_deeds = [told_apart(deed) for deed in other.standing() if deed.edit.id not in own_steps]
-        credits = self._merge(base, mine, theirs, (my_deeds, their_deeds), (self._title, title))
         news = lineage.news_in(other, self._edit.id)
-        news.deeds = list(map(told_apart, news.deeds))
+        news.deeds = told_apart(news.deeds)
+        theirs = self._replayed(deed.edit for deed, _ in other.steps)
+        self._merge(self._base(other), theirs, [(self._title, my_deeds), (title, news.deeds)])
         lineage.learn(news)
         self.learnt = Learnt(self.learnt.deeds + news.deeds, self.learnt.turns | news.turns)
-        return credits
+        # Agreement also takes in what they did before an earlier merge, but no settling of conflicts.
+        shared = {deed.edit.id for deed, _ in lineage.steps}
+        their_deeds = told_apart(deed for deed, _ in other.steps if deed.edit.id not in shared)
+        their_deeds += [deed for deed in news.deeds if deed.merge != self._edit.id]
+        own, others = ([deed for deed in each if not _settles(deed)] for each in (my_deeds, their_deeds))
+        return self._credit(own), self._credit(others)
 
-    def _merge(
-        self,
-        base: Document,
-        mine: Document,
-        theirs: Document,
-        deeds: tuple[list[Deed], list[Deed]],
-        titles: tuple[str, str],
-    ) -> tuple[Credit, Credit]:
-        setters = [
-            list(dict.fromkeys(d.author for d in each if d.edit.settings_after and not _hands_out(d)))
-            or [title]
-            for each, title in zip(deeds, titles, strict=True)
-        ]
-        settings = merged_settings(base, mine, theirs, setters)
-        conflicts = _reopened(base, mine, theirs)
+    def _base(self, other: Lineage) -> Document:
+        """What was hidden from an annotator when she got her file is nothing that she has removed."""
+        handing = (deed.edit for each in (self._lineage, other) for deed, _ in each.steps if _hands_out(deed))
+        unshared = [edit for edit in handing if not self._lineage.is_common(other, edit.id)]
+        return self._replayed([*self._lineage.common_edits(other), *unshared])
+
+    def _credit(self, deeds: list[Deed]) -> Credit:
         blank = self._blank.copy()
-        blank.settings = settings
-        for document in (base, mine, theirs):
-            rename_labels(document, chosen_scheme(blank).renames_from(scheme_of(document)))
-            document.settings = settings
-        credits = Credit(blank, deeds[0]), Credit(blank, deeds[1])
-        other, old = _cuts(theirs, blank), _cuts(base, blank)
+        blank.settings = self.result.settings
+        blank.cut(sorted(_cuts(self.result, blank)))
+        return Credit(blank, deeds)
+
+    def _merge(self, base: Document, theirs: Document, sides: list[tuple[str, list[Deed]]]) -> None:
+        """`sides` has the title of my copy and of theirs, each with the steps that the other lacks."""
+        mine, blank = self.result.copy(), self._blank
+        documents = base, mine, theirs
+        settings = merged_settings(*documents, [_setters(each) or [title] for title, each in sides])
+        conflicts = _reopened(*documents)
+        old, other = _cuts(base, blank), _cuts(theirs, blank)
         self._cuts = (self._cuts | other - old) - (old - other)
-        documents = [base, mine, theirs, *(each for credit in credits for each in credit.documents.values())]
-        edges = [*(cut for each in documents for cut in _cuts(each, blank)), *_edges(conflicts)]
+        cuts = [*old, *other, *_cuts(mine, blank), *_edges(conflicts)]
         for document in documents:
-            document.cut(edges)
+            older, document.settings = scheme_of(document), settings
+            rename_labels(document, chosen_scheme(document).renames_from(older))
+            document.cut(cuts)
         self.result = mine.copy()
         names = sorted({LAYOUT, *base.layers, *mine.layers, *theirs.layers} - {CONFLICT})
-        merges = {name: LayerMerge(name, base, mine, theirs, self.result) for name in names}
+        merges = {name: LayerMerge(name, *documents, self.result) for name in names}
         self.result.mark_passages([], [])  # which makes it find its passages anew
-        parties = [Party(*each) for each in zip(titles, conflicts, credits, strict=True)]
+        parties = [
+            Party(title, own, self._credit(deeds))
+            for (title, deeds), own in zip(sides, conflicts, strict=True)
+        ]
         lodge_disputes(self.result, merges, parties)
-        return credits
 
     def edit(self, name: str) -> Edit:
         """From the first copy to the result, whose layers have grown out of it and so number labels alike."""
@@ -114,6 +116,16 @@ class Merger:
 
 def _hands_out(deed: Deed) -> bool:
     return bool(deed.edit.settings_after.get(ASSIGNMENT))
+
+
+def _settles(deed: Deed) -> bool:
+    return any(runs.layer == CONFLICT for runs in deed.edit.after)
+
+
+def _setters(deeds: list[Deed]) -> list[str]:
+    return list(
+        dict.fromkeys(each.author for each in deeds if each.edit.settings_after and not _hands_out(each))
+    )
 
 
 def _reopened(base: Document, *copies: Document) -> list[list[Conflict]]:

@@ -36,9 +36,19 @@ class SchemeEditing(Feature):
         command = partial(self.command, menu="Team/Scheme")
         yield self.command("scheme-editor", "Edit the scheme of labels", "Team", self._toggle, group=True)
         yield command(
-            "add-label", "Add a label…", run=partial(self._add, STRUCTURE), when=self.has_dictionary
+            "add-label",
+            "Add a label to the scheme…",
+            run=partial(self._add, STRUCTURE),
+            when=self.has_dictionary,
         )
-        yield command("add-language", "Add a language…", run=partial(self._add, LANGUAGE))
+        yield command("add-language", "Add a language to the scheme…", run=partial(self._add, LANGUAGE))
+        yield command("change-label", "Change the marked label…", run=self._change, when=self._is_shown)
+        yield command(
+            "merge-label", "Merge the marked label into another…", run=self._merge, when=self._is_shown
+        )
+        yield command(
+            "drop-label", "Remove the marked label from the scheme", run=self._remove, when=self._is_shown
+        )
         yield command("save-scheme", "Save the scheme as a file…", run=self._save)
         yield command("load-scheme", "Load a scheme from a file…", run=self._load)
 
@@ -83,12 +93,15 @@ class SchemeEditing(Feature):
         panel.go_to(self.editor.layer, self.document.layer(self.editor.layer).name_at(self.editor.token))
         panel.setFocus()
 
+    def _is_shown(self) -> bool:
+        return bool(self._built and not self._built[0].isHidden())
+
     def _fill(self) -> None:
-        if self._built and not self._built[0].isHidden():
+        if self._is_shown():
             labels = [
                 label for layer in layers_of(self.document) for label in self.editor.scheme.of_layer(layer)
             ]
-            self._built[1].show_labels(labels, lambda label: self.window.key_of(label_command(label)))
+            self._widgets()[1].show_labels(labels, lambda label: self.window.key_of(label_command(label)))
 
     def _current(self) -> Label:
         if not (label := self._widgets()[1].current):

@@ -124,9 +124,11 @@ class Settling(Feature):
         self.view.setFocus()
 
     def _take(self, number: int) -> None:
+        if self._delay.isActive():
+            self._follow()
         conflict, queue = self.shown, self.queue
-        if not conflict or conflict not in queue:
-            raise UserError("This conflict has been settled already.")
+        if not conflict or number > len(conflict.versions):
+            raise UserError("There is no such version here.")
         self.editor.apply(settle(self.document, conflict, [*conflict.versions, None][number]))
         place = queue.index(conflict)
         self._queue = queue[:place] + queue[place + 1 :]
