@@ -87,7 +87,13 @@ def _exclusions(found: object, length: int) -> list[tuple[str, Span]]:
 
 def _span(source: Source, fields: object, length: int) -> tuple[str, Span]:
     match fields:
-        case {"start": int(start), "end": int(end), "layer": str(layer), "label": str(label), **rest}:
+        case {
+            "start": int(start) | float(start),
+            "end": int(end) | float(end),
+            "layer": str(layer),
+            "label": str(label),
+            **rest,
+        } if start % 1 == end % 1 == 0:  # tables of data write 4 as 4.0
             origin, confidence = (
                 _ORIGINS.get(str(rest.get("origin") or "source")),
                 rest.get("confidence", 1.0),
@@ -105,7 +111,7 @@ def _span(source: Source, fields: object, length: int) -> tuple[str, Span]:
     if layer == LANGUAGE:
         source.spellings.setdefault(canonical(label), label)
         label = canonical(label)
-    return layer, Span(start, end, label, origin, float(confidence))
+    return layer, Span(int(start), int(end), label, origin, float(confidence))
 
 
 def describe_records(document: Document, is_dictionary: bool) -> None:

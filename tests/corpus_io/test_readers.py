@@ -79,7 +79,7 @@ def test_text_is_never_normalised():
 
 def test_jsonl_offsets_are_code_points_and_may_cut_words(tmp_path):
     spans = [
-        {"start": 7, "end": 13, "layer": "language", "label": "lat"},
+        {"start": 7.0, "end": 13.0, "layer": "language", "label": "lat"},
         {"start": 14, "end": 22, "layer": "language", "label": "fr", "origin": "bulk"},
     ]
     line = json.dumps({"text": "𝔄 sagt ad hoc mainteniren", "matrix": "de", "spans": spans})
