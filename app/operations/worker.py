@@ -60,6 +60,12 @@ def no_job(_memory: dict[str, Any]) -> Iterator[Any]:
     return iter(())
 
 
+def call(_memory: dict[str, Any], function: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
+    """A job made of a plain function. It must come from outside app.window, or the worker would load Qt."""
+    result = function(*arguments)
+    return result if isinstance(result, Iterator) else iter([True if result is None else result])
+
+
 class Worker:
     """`deliver(job number, result)` is called from a thread. A job's last result is Finished or Crashed."""
 

@@ -1,7 +1,7 @@
 """Long work away from the window's thread, with progress and a way to cancel."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from app.operations import log
-from app.operations.worker import Crashed, Finished, Worker
+from app.operations.worker import Crashed, Finished, Worker, call
 from app.window.panels.notices import Notices
 from app.window.panels.status import Status
 from corpus_io.errors import UserError
@@ -23,13 +23,6 @@ class _Task:
     title: str
     on_result: Callable[[Any], object]
     worker: Worker | None = None
-
-
-def _call(_memory: dict[str, Any], function: Callable[..., Any], *arguments: Any) -> Iterator[Any]:
-    result = function(*arguments)
-    return (
-        result if isinstance(result, Iterator) else iter([True if result is None else result])
-    )  # the worker passes no None on
 
 
 class Tasks(QObject):
@@ -78,7 +71,7 @@ class Tasks(QObject):
         """For model work. `function` returns a result, or yields results and `Progress`."""
         task = self._begin(title, on_result)
         task.worker = Worker(lambda _, result: self._delivered.emit(task, result))
-        task.worker.submit(_call, function, *arguments)
+        task.worker.submit(call, function, *arguments)
 
     def _begin(self, title: str, on_result: Callable[[Any], object]) -> _Task:
         task = _Task(title, on_result)

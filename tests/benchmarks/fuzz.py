@@ -26,7 +26,8 @@ _BOOK = tei(
     "<p>a-<lb/><fw>x</fw>b &e; &#x17F; "
     '<hi rend="i">c<note>d</note></hi>'
     f'<foreign xml:lang="la" {GUESS}>ad <w>hoc</w></foreign><choice><sic>u</sic><corr>v</corr></choice>'
-    '<app><rdgGrp><lem>l</lem></rdgGrp></app><q xml:lang="fre">ou<lb break="no"/>i</q><![CDATA[ k]]></p></div>',
+    "<app><rdgGrp><lem>l</lem></rdgGrp></app>"
+    '<q xml:lang="fre">ou<lb break="no"/>i</q><![CDATA[ k]]></p></div>',
     "<!DOCTYPE TEI SYSTEM 'x' [<!ENTITY e 'f <hi>g</hi>'>]>",
 )
 _DICTIONARY = tei(
