@@ -175,6 +175,10 @@ class Document:
     def passages(self) -> Iterator[tuple[int, int]]:
         return pairwise(self.passage_bounds.tolist())
 
+    def passage_extents(self) -> list[tuple[int, int]]:
+        bounds = self.passage_bounds
+        return list(zip(self.starts[bounds[:-1]].tolist(), self.ends[bounds[1:] - 1].tolist(), strict=True))
+
     def passage_at(self, token: int) -> tuple[int, int]:
         after = int(self.passage_bounds.searchsorted(token, "right"))
         return int(self.passage_bounds[after - 1]), int(self.passage_bounds[after])

@@ -93,9 +93,10 @@ class Runs:
     def where(self, chosen: NDArray[Any] | slice) -> "Runs":
         return replace(self, rows=self.rows[chosen])
 
-    def within(self, start: int, end: int) -> "Runs":
-        """The rows that start in a range."""
-        return self.where(slice(*np.searchsorted(self.rows["start"], (start, end))))
+    def by_range(self, ranges: Sequence[tuple[int, int]]) -> list[list[Span]]:
+        """For each range of characters, the spans that start in it."""
+        spans = list(self)
+        return [spans[first:last] for first, last in np.searchsorted(self.rows["start"], ranges).tolist()]
 
     def changed(self, **columns: ArrayLike) -> "Runs":
         rows = self.rows.copy()

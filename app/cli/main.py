@@ -1,6 +1,7 @@
 """The `antiqua` command."""
 
 import argparse
+import gc
 import importlib
 import io
 import multiprocessing
@@ -52,6 +53,7 @@ def _open_window(arguments: Sequence[str]) -> int:
 
 
 def _run_command(name: str, arguments: Sequence[str]) -> int:
+    gc.set_threshold(50_000)  # a book is many objects with no garbage among them
     command = importlib.import_module(f"app.cli.{name.replace('-', '_')}")
     parser = argparse.ArgumentParser(f"antiqua {name}", description=command.__doc__)
     command.add_arguments(parser)

@@ -9,7 +9,7 @@ import numpy as np
 from corpus_io.corrections import layers_of
 from corpus_io.document import Document, Kind
 from corpus_io.layer import LANGUAGE, LAYOUT, STRUCTURE, Layout
-from corpus_io.runs import NO_LABEL, Origin, Runs
+from corpus_io.runs import NO_LABEL, Origin, Runs, Span
 from corpus_io.source import Record
 
 
@@ -17,8 +17,8 @@ def records_of(document: Document) -> list[Record]:
     """The source's own records, or else one for each passage."""
     name = document.source.path.name.split(".")[0]
     return document.source.records or [
-        Record(*document.extent(*passage), {"id": f"{name}/{number}"})
-        for number, passage in enumerate(document.passages(), 1)
+        Record(*extent, {"id": f"{name}/{number}"})
+        for number, extent in enumerate(document.passage_extents(), 1)
     ]
 
 
@@ -32,16 +32,22 @@ def write_jsonl(document: Document) -> bytes:
     matrices = document.matrix_at([record.start for record in records]).tolist()
     spellings = document.source.spellings if document.source.records else {}
     lines = []
-    for (start, end, fields), matrix in zip(records, matrices, strict=True):
+    is_book, is_chosen = document.kind == Kind.BOOK, document.matrix_is_chosen
+    ranges = [(start, end) for start, end, _ in records]
+    by_layer = [(runs.layer, runs.by_range(ranges)) for runs in layers]
+    exclusions = excluded.by_range(ranges)
+    for number, ((start, end, fields), matrix) in enumerate(zip(records, matrices, strict=True)):
         record = dict(fields)
-        if document.kind == Kind.BOOK and matrix and (document.matrix_is_chosen or not record.get("matrix")):
+        if is_book and matrix and (is_chosen or not record.get("matrix")):
             record["matrix"] = matrix
         record["text"] = document.text[start:end]
         record["spans"] = [
-            span for runs in layers for span in _spans(runs.within(start, end), start, matrix, spellings)
+            span
+            for layer, spans in by_layer
+            for span in _spans(layer, spans[number], start, matrix, spellings)
         ]
         record.pop("excluded", None)
-        if left_out := [[span.start - start, span.end - start] for span in excluded.within(start, end)]:
+        if left_out := [[span.start - start, span.end - start] for span in exclusions[number]]:
             record["excluded"] = left_out
         lines.append(json.dumps(record, ensure_ascii=False) + "\n")
     # Some readers end a line at these too.
@@ -60,10 +66,12 @@ def _decided_as_matrix(document: Document) -> Runs:
     return Runs.from_spans(LANGUAGE, spans)
 
 
-def _spans(runs: Runs, base: int, matrix: str, spellings: dict[str, str]) -> Iterator[dict[str, Any]]:
-    for span in runs:
-        label = spellings.get(span.label, span.label) if runs.layer == LANGUAGE else span.label
-        fields = {"start": span.start - base, "end": span.end - base, "layer": runs.layer}
+def _spans(
+    layer: str, spans: list[Span], base: int, matrix: str, spellings: dict[str, str]
+) -> Iterator[dict[str, Any]]:
+    for span in spans:
+        label = spellings.get(span.label, span.label) if layer == LANGUAGE else span.label
+        fields = {"start": span.start - base, "end": span.end - base, "layer": layer}
         fields |= {"label": label or matrix, "origin": max(span.origin, Origin.PREDICTED).name.lower()}
         if label or matrix:
             yield (

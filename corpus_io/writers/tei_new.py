@@ -19,17 +19,16 @@ def write_new_tei(document: Document, choices: Choices | None = None) -> bytes:
     def wording(start: int, end: int) -> str:
         return choices.write(document.text, start, end, _with_breaks)
 
-    spans = document.spans(LANGUAGE)
-    passages = list(document.passages())
+    extents = document.passage_extents()
+    passages = zip(extents, document.spans(LANGUAGE).by_range(extents), strict=True)
     matrices = document.matrix_at(document.starts[document.passage_bounds[:-1]]).tolist()
     texts = []
     previous_end = 0
     for matrix, group in groupby(zip(matrices, passages, strict=True), lambda item: item[0]):
         parts = []
-        for _, passage in group:
-            start, end = document.extent(*passage)
+        for _, ((start, end), spans) in group:
             parts.append("<pb/>" * document.text.count("\f", previous_end, start) + "<p>")
-            for span in spans.within(start, end):
+            for span in spans:
                 if span.label != UNKNOWN:
                     language = {"xml:lang": xml_text.language_code(span.label)}
                     marks = xml_text.attributes(
@@ -40,7 +39,7 @@ def write_new_tei(document: Document, choices: Choices | None = None) -> bytes:
                     start = span.end
             parts.append(f"{wording(start, end)}</p>\n")
             previous_end = end
-        if passage == passages[-1]:
+        if end == extents[-1][1]:
             parts.append(choices.rest())
         stated = xml_text.attributes({"xml:lang": matrix and xml_text.language_code(matrix)})
         texts.append(f"<text{stated}><body>\n{''.join(parts)}</body></text>")

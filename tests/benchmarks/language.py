@@ -49,13 +49,10 @@ def as_record(text, spans):
 
 
 def records_of(document):
-    spans = document.spans(LANGUAGE)
+    ranges = [(start, end) for start, end, _ in document.source.records]
     return [
-        as_record(
-            document.text[start:end],
-            [(s.start - start, s.end - start, s.label) for s in spans.within(start, end)],
-        )
-        for start, end, _ in document.source.records
+        as_record(document.text[start:end], [(s.start - start, s.end - start, s.label) for s in spans])
+        for (start, end), spans in zip(ranges, document.spans(LANGUAGE).by_range(ranges), strict=True)
     ]
 
 

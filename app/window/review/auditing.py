@@ -26,8 +26,6 @@ from models.review.words import is_checked
 if TYPE_CHECKING:
     from app.window.review.audit_panel import AuditPanel
 
-_PANEL_HEIGHT = 230
-
 
 def _draw(document: Document, size: int) -> Sample:
     return audit.Population(document).sample(size, np.random.default_rng())
@@ -156,8 +154,7 @@ class Auditing(Feature):
         self.panel.show_results(audit.past_results(self.document), is_book=self.has_book())
         if not self._dock:
             self._dock = self.window.add_panel("Audits", self.panel, Qt.DockWidgetArea.BottomDockWidgetArea)
-            self.window.resizeDocks([self._dock], [_PANEL_HEIGHT], Qt.Orientation.Vertical)
-        self._dock.show()
+        self.window.show_below(self._dock, 0.33)
 
     def _toggle_panel(self) -> None:
         if self._dock and self._is_shown():
