@@ -20,7 +20,7 @@ from models.dictionary.thorough.recipe import Thorough, learn, saved_panel, stru
 from models.dictionary.thorough.vectors import count_tokens, encode, unencoded
 from models.progress import Progress
 
-LEAST_ENTRIES = 10  # labelled throughout; with fewer, the starter model knows more than a new head
+_LEAST_ENTRIES = 40  # labelled throughout; with fewer, the starter model knows more than a new head
 _SHORT_WAIT = 5000  # tokens to encode
 
 
@@ -63,7 +63,7 @@ def predict(
 
 def _lesson(book: Book) -> Context | None:
     lessons = structure_lessons([Context(book, lessons_in(book))])
-    if lessons and whole_entries(lessons[0], STRUCTURE)[lessons[0].opens].sum() >= LEAST_ENTRIES:
+    if lessons and whole_entries(lessons[0], STRUCTURE)[lessons[0].opens].sum() >= _LEAST_ENTRIES:
         return lessons[0]
     return None
 

@@ -20,7 +20,7 @@ pytest.importorskip("onnx")
 
 from models.dictionary.thorough import head, panel, recipe, vectors  # noqa: E402
 
-TAUGHT, TESTED = entries(20), entries(30, seed=1)
+TAUGHT, TESTED = entries(40), entries(30, seed=1)
 
 
 def stages(document, **options):
