@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from corpus_io.document import Document
+from corpus_io.layer import LAYOUT, PASSAGE_KINDS
 from corpus_io.runs import ROW, Runs, spread
 from corpus_io.scheme import follow_scheme, scheme_of
 
@@ -71,6 +72,8 @@ class Edit:
         document.cut(self.cuts)
         for runs in self.after:
             document.write(runs)
+            if runs.layer == LAYOUT:
+                _open_passages_once(document, runs)
         document.join(np.array(self.joins, np.int64))
         for key, value in self.settings_after.items():
             if value is None:
@@ -97,6 +100,15 @@ class Edit:
         data = json.loads(text)
         runs = {side: tuple(map(_runs_from, data[side])) for side in ("before", "after")}
         return cls(**data | runs | {"cuts": tuple(data["cuts"]), "joins": tuple(data["joins"])})
+
+
+def _open_passages_once(document: Document, runs: Runs) -> None:
+    """A model may have split a passage's first word since the edit was planned."""
+    firsts, lasts = np.searchsorted(document.starts, (runs.rows["start"], runs.rows["end"]))
+    later, _ = spread(np.minimum(firsts + 1, lasts), lasts)
+    layout = document.layer(LAYOUT)
+    halves = later[document.starts[later] == document.ends[later - 1]]
+    layout.label[halves[layout.has(PASSAGE_KINDS, halves)]] = 0
 
 
 def _overwritten_by(document: Document, runs: Runs) -> Runs:

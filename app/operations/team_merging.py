@@ -83,19 +83,22 @@ def merge(mine: Copy, others: Sequence[Copy]) -> Merged:
                 f"was made from {cause} than {mine.path.name}, so the two cannot be merged. "
                 "For a newer version, use File > Carry over work from an older version.",
             )
-    copies, pairs = [mine, *others], list[Pair]()
+    copies, pairs = [mine, *others], dict[object, Pair]()
     merger = Merger(blank, mine.lineage, _title(mine, copies))
     for other in others:
         own, theirs = merger.add(other.lineage, _title(other, copies))
         layers = (*layers_of(merger.result), *[LAYOUT] * (merger.result.kind == Kind.DICTIONARY))
         for (name, first), (other_name, second) in product(own.documents.items(), theirs.documents.items()):
-            found = ((layer, agreement(first, second, layer)) for layer in layers)
-            pairs += [Pair(name, other_name, layer, each) for layer, each in found if each]
+            for layer in layers:
+                if found := agreement(first, second, layer):
+                    pairs.setdefault(
+                        (*sorted((name, other_name)), layer), Pair(name, other_name, layer, found)
+                    )
     authors = dict.fromkeys(
         deed.author for deed in merger.learnt.deeds if ASSIGNMENT not in deed.edit.settings_after
     )
     edit = merger.edit(f"Merge the work of {', '.join(authors) or 'other copies'}")
-    tables = report(pairs, mine.lineage.standing())
+    tables = report(list(pairs.values()), mine.lineage.standing())
     return Merged(edit, merger.learnt, tables, len(open_conflicts(merger.result)), merger.result)
 
 

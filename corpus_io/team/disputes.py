@@ -47,7 +47,9 @@ def lodge_disputes(result: Document, merges: Mapping[str, LayerMerge], parties: 
                         place.offer(version.authors)
         place.reset()
         if len(place.versions) > 1:
-            lodge(result, Conflict(*result.extent(first, last), list(place.versions.values())))
+            # By name, so that one key stands for one person all through the queue.
+            versions = sorted(place.versions.values(), key=lambda version: min(version.authors))
+            lodge(result, Conflict(*result.extent(first, last), versions))
 
 
 def _places(

@@ -47,7 +47,8 @@ class Lineage:
         self.deeds: dict[str, Deed] = {}
         self.turns = Counter(turns)
         for deed, learnt in steps:
-            self.learn(learnt)
+            if learnt.deeds or learnt.turns:
+                self.learn(learnt)
             self.deeds[deed.edit.id] = deed
 
     @classmethod

@@ -44,7 +44,9 @@ class Merger:
 
         def told_apart(deeds: Iterable[Deed]) -> list[Deed]:
             return [
-                each._replace(author=f"{each.author} ({title})") if each.author in namesakes else each
+                each._replace(author=f"{each.author} ({title})")
+                if each.author in namesakes and not _hands_out(each)
+                else each
                 for each in deeds
             ]
 

@@ -134,6 +134,7 @@ class Team(RuleBasedStateMachine):
     def do(self, who, plan, place=0, length=1):
         """Returns the tokens' characters, unless the edit was refused."""
         worker = self.workers[who]
+        worker.session.project.database.rows("PRAGMA synchronous = OFF")  # only for speed
         document = worker.session.document
         first = place % len(document)
         last = min(first + length, len(document))
@@ -157,10 +158,18 @@ class Team(RuleBasedStateMachine):
         done = self.do(who, lambda d, a, b: corrections.label(d, layer, a, b, name), place, length)
         assert {self.workers[who].state[layer, at] for at in done} == {(first_name(name), Origin.CONFIRMED)}
 
-    @rule(place=places, length=lengths, layer=layers)
-    def label_differently(self, place, length, layer):
+    @rule(place=places, length=lengths, layer=layers, kind=st.integers(0, 2), merging=st.booleans())
+    def disagree(self, place, length, layer, kind, merging):
+        """Left to chance, the two would seldom meet."""
         for who in (0, 1):
-            self.label(who, layer, place + who, length, who)
+            if kind == 0:
+                self.label(who, layer, place + who, length, who)
+            elif kind == 1:
+                self.correct_text(who, place, length + who, ("in sel", "aqua")[who], 0)
+            else:
+                self.correct_labels(who, layer, place, length, (8, 1)[who])
+        if merging:
+            self.merge()
 
     @rule(who=people, layer=layers, place=places, length=lengths, kind=st.integers(0, 12))
     def correct_labels(self, who, layer, place, length, kind):
@@ -271,7 +280,7 @@ class Team(RuleBasedStateMachine):
             editor.moment,
             [each[:2] for w in self.workers for each in conflicts_in_text(w.session.document)],
         )
-        merged = merge(*[read_copy(editor.session.project.path)], [read_copy(other.session.project.path)])
+        merged = merge(read_copy(editor.session.project.path), [read_copy(other.session.project.path)])
         if merged.has_news:
             apply_merge(editor.session, merged)
             editor.past.append(before)

@@ -92,7 +92,9 @@ def test_the_command_reports_agreement_and_keeps_who_did_what(editor, tmp_path, 
     )
     kept = {(deed.author, deed.made, deed.edit.name) for deed in read_copy(result.path).lineage.standing()}
     assert kept >= {(step.author, step.made, step.name) for step in ben.session.project.history(1)}
-    assert not result.merge(anna, ben).has_news
+    again = result.merge(anna, ben)
+    assert not again.has_news
+    assert [row[1:4] for row in again.tables[0].rows] == [("language", 8, 0.75)]
 
 
 def test_the_command_refuses_what_it_cannot_merge(editor, tmp_path, capsys):

@@ -26,11 +26,11 @@ _USUAL_OVERLAP = 10  # per cent
 
 
 class HandOutDialog(QDialog):
-    def __init__(self, parent: QWidget, document: Document, selection: Range) -> None:
+    def __init__(self, parent: QWidget, document: Document, selection: Range, corpus: Path | None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Hand out work")
-        self.resize(640, 380)
-        self._document = document
+        self.setMinimumWidth(640)
+        self._document, self._corpus = document, corpus
         self._ranges = {
             "The whole text": (0, len(document)),
             "From here to the end": (selection[0], len(document)),
@@ -42,14 +42,20 @@ class HandOutDialog(QDialog):
         self.overlap = QSpinBox(suffix=" % of it is done by everyone", maximum=100, value=_USUAL_OVERLAP)
         self.blind = QCheckBox("Show no &predictions in the overlap, for a fair measure of agreement")
         self.blind.setChecked(True)
-        self.place = QLineEdit(str(document.source.path.absolute().parent / "team"))
+        self.place = QLineEdit(
+            str(
+                corpus.with_name(f"{corpus.name}-team")
+                if corpus
+                else document.source.path.absolute().parent / "team"
+            )
+        )
         self.place.setAccessibleName("Folder")
         browse = QPushButton("&Choose…", autoDefault=False)
         browse.clicked.connect(self._browse)
         place = QHBoxLayout()
         place.addWidget(self.place)
         place.addWidget(browse)
-        self.plan = plain_label()
+        self.plan = plain_label(wrap=False)
         form = QFormLayout(self)
         for title, field in (("&Annotators", self.names), ("&Text", self.extent), ("&Overlap", self.overlap)):
             form.addRow(title, field)
@@ -87,5 +93,9 @@ class HandOutDialog(QDialog):
         return True
 
     def accept(self) -> None:
-        if self._show_plan():
+        if self._corpus and self.folder().resolve().is_relative_to(self._corpus.resolve()):
+            self.plan.setText(
+                "⚠ Choose a folder outside the corpus, which would take these files for its own."
+            )
+        elif self._show_plan():
             super().accept()

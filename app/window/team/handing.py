@@ -15,8 +15,7 @@ from app.window.feature import Feature, always
 from app.window.main_window import MainWindow
 from app.window.team.wording import described_assignment
 from app.window.text.painting import BlockPainter
-from corpus_io.edit import Edit
-from corpus_io.team.assignments import ASSIGNMENT, assignment_of
+from corpus_io.team.assignments import assignment_of
 
 
 def _paint_ranges(block: BlockPainter) -> None:
@@ -38,7 +37,8 @@ def _paint_ranges(block: BlockPainter) -> None:
 class Handing(Feature):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._has_lost_assignment = False
+        self._undoes_in_assignment = False
+        window.command_chosen.connect(self._before_command)
         window.command_finished.connect(self._keep_assignment)
 
     def commands(self) -> Iterable[Command]:
@@ -53,16 +53,15 @@ class Handing(Feature):
         self._name_session()
         if assignment := assignment_of(editor.document):
             self.view.underlays.append(_paint_ranges)
-            editor.edited.connect(self._on_edit)
             self.window.notices.show_notice(described_assignment(editor.document, assignment))
 
-    def _on_edit(self, edit: Edit | None) -> None:
-        self._has_lost_assignment = bool(edit and edit.settings_after.get(ASSIGNMENT, True) is None)
+    def _before_command(self, name: str) -> None:
+        self._undoes_in_assignment = name == "undo" and self._is_assigned()
 
     def _keep_assignment(self) -> None:
         """One undo too many must not begin to take back the editor's work."""
-        if self._has_lost_assignment:
-            self._has_lost_assignment = False
+        was_undo, self._undoes_in_assignment = self._undoes_in_assignment, False
+        if was_undo and not self._is_assigned():
             self.editor.session.redo()
             self.window.status.say("There is nothing more to undo: your own work starts here.")
 
@@ -96,7 +95,12 @@ class Handing(Feature):
         from app.window.team.hand_out_dialog import HandOutDialog
 
         session = self.editor.session
-        dialog = HandOutDialog(self.window, self.document, self.editor.selection)
+        dialog = HandOutDialog(
+            self.window,
+            self.document,
+            self.editor.selection,
+            session.corpus.folder if session.corpus else None,
+        )
         if dialog.exec():
             copy = read_copy(saved_project(session).path, session.book)
             arguments = copy, self.document.copy(), dialog.assignments(), dialog.folder(), session.author

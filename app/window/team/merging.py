@@ -17,6 +17,7 @@ from app.window.main_window import MainWindow
 from corpus_io.errors import UserError
 from corpus_io.project.store import SUFFIX
 from corpus_io.team.lineage import count_turns
+from corpus_io.team.notes import NOTE, labelled_in
 
 if TYPE_CHECKING:
     from app.operations.team_merging import Merged
@@ -87,6 +88,8 @@ class Merging(Feature):
                 f"{merged.conflicts:,} conflict(s) are left: {key_of('next-conflict')} goes to the first."
             )
             outcome = settling if merged.conflicts else "There is no conflict."
+            if notes := len(labelled_in(self.document, NOTE)):
+                outcome += f" {notes:,} place(s) have a note: {key_of('next-note')} goes to the next."
             message = f"Merged. {outcome} {key_of('undo')} takes the merge back."
         self.window.notices.show_notice(message)
         self.tables = merged.tables

@@ -112,7 +112,7 @@ def test_a_conflict_that_two_people_settle_differently_is_open_again(team):
     editor.merge(anna.label("ad hoc", "la"), ben.label("ad hoc", "it"))
     cleo = editor.copy_for("Cleo").take("Ben")
     editor.take("Anna").merge(cleo)
-    assert editor.conflicts() == [("ad hoc", [["Editor"], ["Cleo"]])]
+    assert editor.conflicts() == [("ad hoc", [["Cleo"], ["Editor"]])]
 
 
 def test_labelling_by_hand_settles_a_conflict(team):
@@ -162,6 +162,8 @@ def test_notes_at_one_place_are_both_kept(team):
         person.do(notes.add_note(person.document, 2, person.session.author, text))
     assert editor.merge(anna, ben).conflicts == 0
     assert notes.note_at(editor.document, 2) == "Anna: Latin?\nBen: See the scan"
+    for format in set(Format) - {Format.LEX0}:
+        assert b"the scan" not in render(editor.document, ExportOptions(format)).data
 
 
 def test_settings_merge_field_by_field_or_conflict(team):

@@ -72,9 +72,10 @@ def test_a_key_that_is_taken_is_swapped_and_no_other_changes(dictionary):
     assert after == before | {"hint": "D", "def": "U"}
 
 
-def test_the_tei_mapping_decides_the_element(dictionary):
-    changed(dictionary, "hint", tei="note")
-    assert b">selten</note>" in render(dictionary, ExportOptions(Format.LEX0)).data
+@pytest.mark.parametrize("element", ["note", "seg"])
+def test_the_tei_mapping_decides_the_element(dictionary, element):
+    changed(dictionary, "hint", tei=element)
+    assert f">selten</{element}>".encode() in render(dictionary, ExportOptions(Format.LEX0)).data
 
 
 @pytest.mark.parametrize(
