@@ -7,6 +7,7 @@ from corpus_io.edit import Edit
 from corpus_io.errors import UserError
 from corpus_io.layer import LANGUAGE, LAYOUT, STRUCTURE, Layout
 from corpus_io.runs import NO_LABEL, Origin, Runs, Span, spread
+from corpus_io.scheme import scheme_of
 from corpus_io.tokens import Offsets, fold
 
 Range = tuple[int, int]
@@ -42,7 +43,7 @@ def label(document: Document, layer: str, first: int, last: int, name: str) -> E
     runs = [Runs.from_spans(layer, [_decided(document, first, last, name, apart)])]
     if last < len(document) and document.layer(layer).name_at(last) == name and not is_span:
         runs.append(_set_begins(document, layer, np.array([last]), begins=False))
-    return Edit.planned(f"Label as {name}" if name else "Remove label", document, runs)
+    return Edit.planned(f"Label as “{name}”" if name else "Remove label", document, runs)
 
 
 def _is_parted(document: Document, layer: str, token: int) -> bool:
@@ -87,15 +88,19 @@ def resize(document: Document, layer: str, span: Range, wanted: Range) -> Edit:
     if not opening <= new_first < new_last <= closing:
         raise UserError("The span cannot grow or shrink any further.")
 
-    def neighbour(token: int) -> str:
-        inherits = document.kind == Kind.DICTIONARY and opening <= token < closing
-        return labels.name_at(token) if inherits else NO_LABEL
+    def neighbour(tokens: range) -> str:
+        """The label of the nearest word: words are never punctuation."""
+        words = (token for token in tokens if document.text[document.starts[token]].isalnum())
+        return next(map(labels.name_at, words), NO_LABEL) if document.kind == Kind.DICTIONARY else NO_LABEL
 
     spans = [_decided(document, new_first, new_last, labels.name_at(first))]
     if first < new_first:
-        spans.insert(0, _decided(document, first, new_first, neighbour(first - 1), begins=False))
+        spans.insert(
+            0,
+            _decided(document, first, new_first, neighbour(range(first - 1, opening - 1, -1)), begins=False),
+        )
     if new_last < last:
-        spans.append(_decided(document, new_last, last, neighbour(last)))
+        spans.append(_decided(document, new_last, last, neighbour(range(last, closing))))
     runs = [Runs.from_spans(layer, spans)]
     if new_last != last:
         follower = np.array([max(last, new_last)])
@@ -144,6 +149,26 @@ def occurrences(document: Document, first: int, last: int) -> list[Range]:
     return found
 
 
+def _same_part_of_words(document: Document, first: int, last: int) -> list[tuple[int, Range]]:
+    """For the stem of a split word: each unsplit token that is that word, and the stem's characters in it."""
+    start, end = document.extent(first, last)
+    if (
+        last - first > 1
+        or last == len(document)
+        or document.starts[last] != end
+        or not document.is_word[last]
+    ):
+        return []
+    word = document.text_of(first, last + 1)
+    alike = np.flatnonzero(document.ends - document.starts == len(word))
+    tokens = [
+        int(token) for token, string in zip(alike, document.strings(alike), strict=True) if string == word
+    ]
+    return [
+        (token, (int(document.starts[token]), int(document.starts[token]) + end - start)) for token in tokens
+    ]
+
+
 def apply_everywhere(document: Document, layer: str, first: int, last: int) -> Edit:
     """Give identical strings this label. Only this one was read, so the others count as bulk.
 
@@ -165,15 +190,25 @@ def apply_everywhere(document: Document, layer: str, first: int, last: int) -> E
         return not (overlaps or in_longer or labels.origin[start:end].max() >= Origin.SOURCE)
 
     words = document.is_word[first:last].sum()
-    others = [place for place in occurrences(document, first, last) if is_free(*place)]
-    spans = [Span(*document.extent(*place), name, Origin.BULK) for place in others]
+    others = [document.extent(*place) for place in occurrences(document, first, last) if is_free(*place)]
+    others += [
+        part for token, part in _same_part_of_words(document, first, last) if is_free(token, token + 1)
+    ]
+    if not others:
+        raise UserError("It stands nowhere else, but for places that are checked or in a longer span.")
+    spans = [Span(*extent, name, Origin.BULK) for extent in others]
     spans.append(_decided(document, first, last, name, bool(labels.begins[first])))
     return Edit.planned(f"Apply to {len(others)} more", document, [Runs.from_spans(layer, sorted(spans))])
 
 
 def start_entry(document: Document, token: int) -> Edit:
     span = _decided(document, token, token + 1, Layout.ENTRY)
-    return Edit.planned("Split entry", document, [Runs.from_spans(LAYOUT, [span])])
+    runs = [Runs.from_spans(LAYOUT, [span])]
+    headwords = [label.name for label in scheme_of(document).of_layer(STRUCTURE) if label.tei == "formlem"]
+    if headwords and document.layer(STRUCTURE).origin[token] == Origin.PREDICTED:
+        # Only a guess, but the model does not relabel the entry that the user is in.
+        runs.append(Runs.from_spans(STRUCTURE, [span._replace(label=headwords[0], origin=Origin.PREDICTED)]))
+    return Edit.planned("Split entry", document, runs)
 
 
 def join_entry_to_previous(document: Document, token: int) -> Edit:

@@ -49,7 +49,7 @@ class Document:
         self.text = text
         self.starts, self.ends, self.is_word = tokenise(text)
         self.layers: dict[str, Layer] = {}
-        # Choices that an edit can change, as JSON values. docs/formats.md lists them.
+        # Choices that an edit can change, as JSON values.
         self.settings: dict[str, Any] = {}
         self.metadata: dict[str, str] = {}  # title, author, year
         self.styles = Steps()  # `Style` flags

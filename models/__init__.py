@@ -1,1 +1,6 @@
 """Taggers, forecasts, measures and the order of review."""
+
+import os
+
+# ONNX Runtime reports its use to its maker unless this is set before it loads.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"

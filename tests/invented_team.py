@@ -8,7 +8,6 @@ from corpus_io import corrections, readers
 from corpus_io.emendations import edits
 from corpus_io.runs import Origin
 from corpus_io.team.conflicts import open_conflicts, settle
-from corpus_io.team.lineage import count_turns
 from tests.invented import spans_of, tei, tokens_of
 
 BOOK = tei(
@@ -21,7 +20,6 @@ class Person:
     def __init__(self, session, name):
         self.session, session.author = session, name
         self.path = saved_project(session).path
-        count_turns(session.project)
 
     @classmethod
     def starting(cls, folder, name="Editor", content=BOOK, file="book.xml"):

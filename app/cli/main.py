@@ -18,7 +18,6 @@ COMMANDS = {
     "export": "write the labels that a file or project has",
     "train": "train a dictionary model on corrected entries",
     "evaluate": "cross-validation, ablation, confusion and the learning curve",
-    "merge": "merge several annotators' projects",
     "validate": "check a TEI file against a schema",
     "encoder": "show, choose or download the encoder of the thorough recipe",
     "merge": "merge the projects of a team, and measure their agreement",

@@ -11,9 +11,11 @@ from corpus_io.document import Document, Kind
 from corpus_io.emendations.copies import corrected_copy, uncorrected_copy
 from corpus_io.emendations.readings import EMENDATION, is_corrected
 from corpus_io.errors import file_error, naming_file
-from corpus_io.layer import BLANK_CELL
+from corpus_io.layer import BLANK_CELL, LAYOUT, STRUCTURE, Layout
 from corpus_io.readers import read_source
-from corpus_io.runs import Origin
+from corpus_io.runs import Origin, Runs, Span
+from corpus_io.team.conflicts import CONFLICT
+from corpus_io.team.notes import NOTE
 from corpus_io.tei.origins import side_file
 from corpus_io.writers.choices import Choices
 from corpus_io.writers.conll import write_conll
@@ -72,8 +74,19 @@ def count_unreviewed(document: Document) -> int:
     return int((document.spans(layers_of(document)[0]).rows["origin"] <= Origin.PREDICTED).sum())
 
 
-def _without_predictions(document: Document) -> Document:
+def unreviewed_entries(document: Document) -> list[tuple[int, int]]:
+    is_open = (document.layer(STRUCTURE).origin == Origin.PREDICTED) & ~document.left_out()
+    return [(first, last) for first, last in document.entries() if is_open[first:last].any()]
+
+
+def _without_predictions(document: Document, chosen: Format) -> Document:
+    """Lex-0 has no use for an entry without labels, so there the whole entry is left out."""
     reviewed = document.copy()
+    if chosen == Format.LEX0:
+        entries = [Span(*document.extent(*entry), Layout.EXCLUDED) for entry in unreviewed_entries(document)]
+        if entries and len(entries) == len(document.entries()):
+            raise file_error(document.source.path, "has no reviewed entry yet, so nothing would be written.")
+        reviewed.write(Runs.from_spans(LAYOUT, entries))
     for name in layers_of(document):
         layer = reviewed.layer(name)
         layer.cells[layer.origin <= Origin.PREDICTED] = BLANK_CELL
@@ -83,7 +96,7 @@ def _without_predictions(document: Document) -> Document:
 def _is_as_read(document: Document) -> bool:
     fresh = read_source(document.source.unread())
     fresh.cut(document.starts)
-    layers = {*document.layers, *fresh.layers} - {EMENDATION}
+    layers = {*document.layers, *fresh.layers} - {EMENDATION, NOTE, CONFLICT}
     return not document.settings.get("header") and all(
         list(document.spans(layer)) == list(fresh.spans(layer)) for layer in layers
     )
@@ -128,7 +141,7 @@ def _corrected(document: Document) -> Document:
 
 def render(document: Document, options: ExportOptions) -> Export:
     if options.reviewed_only:
-        document = _without_predictions(document)
+        document = _without_predictions(document, options.format)
     if is_corrected(document) and options.corrections == Corrections.OMIT:
         document = uncorrected_copy(document)
     if options.format == Format.TEI:

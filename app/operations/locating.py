@@ -10,8 +10,9 @@ from corpus_io.atomic import write_atomically
 from corpus_io.errors import UserError
 from corpus_io.folders import data_folder
 from corpus_io.project.shelf import Shelf, is_corpus
-from corpus_io.project.store import SUFFIX, Project
+from corpus_io.project.store import FIRST_BOOK, SUFFIX, Project
 from corpus_io.source import Source
+from corpus_io.team.assignments import ASSIGNMENT
 
 CORPUS_NAME = f"corpus{SUFFIX}"
 
@@ -53,7 +54,9 @@ def _bookmarked(key: str) -> list[Path]:
 
 def _holds_only(path: Path, digest: str) -> bool:
     with suppress(UserError), closing(Project(path)) as project:
-        return not is_corpus(project) and [book.digest for book in project.books()] == [digest]
+        if not is_corpus(project) and [book.digest for book in project.books()] == [digest]:
+            # A file that was handed out is one person's share, not the book's project.
+            return not any(edit.settings_after.get(ASSIGNMENT) for edit in project.edits(FIRST_BOOK))
     return False
 
 

@@ -10,7 +10,7 @@ from corpus_io.layer import LAYOUT, Layout
 from corpus_io.runs import Origin
 from corpus_io.tokens import Flags
 
-PUNCTUATION = "pc"
+_PUNCTUATION = "pc"
 _FIRST_WINDOW = 2_000
 _LAST_WINDOW = 200_000
 
@@ -51,7 +51,7 @@ def next_span(
         edges[firsts - window.start] += 1
         edges[lasts - window.start] -= 1
         inside = np.cumsum(edges[:-1]) > 0
-        inside &= ~labels.has([PUNCTUATION], window)  # nearly always right, and the arrow keys reach it
+        inside &= ~labels.has([_PUNCTUATION], window)  # nearly always right, and the arrow keys reach it
         return inside & (labels.origin[window] <= Origin.PREDICTED) if unreviewed else inside
 
     found = find_token(document, origin, step, in_span)

@@ -145,9 +145,7 @@ class Session:
         else:
             document = readers.read_source(source.unread())
         for place, edit in enumerate(self.unsaved):
-            self.unsaved[place] = Edit.planned(
-                edit.name, document, edit.after, edit.cuts, edit.settings_after
-            )
+            self.unsaved[place] = edit.replanned(document)
             self.unsaved[place].apply(document)
         self.document = settle_kind(document)
         self._notify(None)

@@ -1,5 +1,6 @@
 """Run the models that a document needs."""
 
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -46,8 +47,13 @@ def predict(document: Document, request: Request) -> Iterator[Prediction]:
 
 
 def tag_document(document: Document, *, use_markup: bool = True) -> None:
-    for _ in predict(document, Request(use_markup=use_markup)):
-        pass
+    """Only work that takes minutes reports its progress, and that goes to stderr."""
+    shown = ""
+    for result in predict(document, Request(use_markup=use_markup)):
+        if isinstance(result, Progress) and result.total:
+            line = f"{result.text}: {10 * result.done // result.total * 10}%"
+            if line != shown:
+                print(shown := line, file=sys.stderr)
 
 
 def forget_labels(document: Document) -> None:

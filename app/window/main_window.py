@@ -72,7 +72,7 @@ class MainWindow(QMainWindow):
         self.column.setSpacing(0)
         self.column.addWidget(self.notices)
         self.column.addWidget(self.pages, 1)
-        self._menus = {name: self.menuBar().addMenu(name) for name in MENUS}
+        self._menus = {name: self.menuBar().addMenu(f"&{name}") for name in MENUS}
         for name, menu in self._menus.items():
             menu.aboutToShow.connect(partial(self._fill_menu, menu, name))
         self.features = [feature(self) for feature in features]
@@ -229,10 +229,12 @@ class MainWindow(QMainWindow):
             self._run_key(names_of(event))
 
     def _run_key(self, names: list[str]) -> bool:
-        bound = (command for name in names for command in self._by_key.get(name, ()))
+        bound = [command for name in names for command in self._by_key.get(name, ())]
         command = next((each for each in bound if each.is_available()), None)
         if command:
             self.run(command)
+        elif bound:
+            self.status.say(f"“{bound[0].title.rstrip('…')}” does not apply here.")
         return command is not None
 
     # Events

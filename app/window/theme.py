@@ -17,10 +17,11 @@ class Theme:
     rule: str
     accent: str
     warning: str
+    success: str
 
 
-LIGHT = Theme(False, "#fdfbf7", "#211d19", "#6f685f", "#f2eee7", "#dad3c7", "#1f5fa8", "#fbeec8")
-DARK = Theme(True, "#1c1d20", "#e4e0d8", "#9c988f", "#26282c", "#3e4147", "#7db4f0", "#4a3e1c")
+LIGHT = Theme(False, "#fdfbf7", "#211d19", "#6f685f", "#f2eee7", "#dad3c7", "#1f5fa8", "#fbeec8", "#dfeee0")
+DARK = Theme(True, "#1c1d20", "#e4e0d8", "#9c988f", "#26282c", "#3e4147", "#7db4f0", "#4a3e1c", "#24402e")
 
 
 def named(name: str) -> Theme:
@@ -56,6 +57,9 @@ def palette_of(theme: Theme) -> QPalette:
     for colour, roles in colours.items():
         for each in roles:
             palette.setColor(each, QColor(colour))
+    if theme.is_dark:  # Fusion draws the outlines of boxes in these
+        for each in (role.Dark, role.Shadow, role.Light):
+            palette.setColor(each, blend(theme.panel, theme.ink, 0.35))
     for each in colours[theme.ink]:
         palette.setColor(QPalette.ColorGroup.Disabled, each, blend(theme.panel, theme.ink, 0.4))
     return palette

@@ -9,7 +9,7 @@ from corpus_io.dictionary import vocabulary as ours
 from corpus_io.dictionary.entry import Entry
 from corpus_io.document import Document
 from corpus_io.errors import UserError
-from corpus_io.languages import UNDETERMINED, is_code, name_of
+from corpus_io.languages import UNDETERMINED, canonical, is_code, name_of
 from corpus_io.layer import LANGUAGE
 from corpus_io.tei.vocabulary import BULK_ACCEPTED_BY, NAMESPACE, PREDICTED_BY
 from corpus_io.writers.xml_text import DECLARATION, attributes, escape
@@ -51,9 +51,11 @@ def header_values(document: Document) -> dict[str, str]:
 
 
 def headword_language(document: Document, entries: list[Entry]) -> str:
-    if chosen := header_values(document)["language"]:
-        if not is_code(chosen):
-            raise UserError(f'The language of the headwords is "{chosen}". Give a code such as it or la.')
+    if typed := header_values(document)["language"]:
+        # A name such as Latin has the form of a language tag too, and no schema would object to it.
+        chosen = typed if len(typed.partition("-")[0]) <= 3 else canonical(typed)
+        if not is_code(chosen) or len(chosen.partition("-")[0]) > 3:
+            raise UserError(f'The language of the headwords is "{typed}". Give a code such as it or la.')
         return chosen
     counts = Counter(word.language.label or document.matrix for entry in entries if (word := entry.headword))
     codes = [*(code for code, _ in counts.most_common()), document.matrix]

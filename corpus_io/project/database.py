@@ -31,6 +31,17 @@ CREATE TABLE edits (
     step INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE, book INTEGER NOT NULL REFERENCES books,
     edit TEXT NOT NULL, PRIMARY KEY (step, book));
 CREATE INDEX edits_by_book ON edits (book, step);
+
+-- What a merge needs to know of a copy. `holder` is the merge that brought a row in.
+CREATE TABLE turns (holder INTEGER REFERENCES steps ON DELETE CASCADE, edit TEXT, count INTEGER NOT NULL);
+CREATE INDEX turns_by_holder ON turns (holder);
+CREATE TABLE merged_steps (
+    holder INTEGER REFERENCES steps ON DELETE CASCADE,
+    edit TEXT NOT NULL, author TEXT NOT NULL, made TEXT NOT NULL, merge TEXT NOT NULL);
+CREATE INDEX merged_steps_by_holder ON merged_steps (holder);
+-- An undo leaves a trace, even when later edits have replaced the step.
+CREATE TRIGGER count_turns AFTER UPDATE OF undone ON steps BEGIN
+    INSERT INTO turns SELECT NULL, json_extract(edit, '$.id'), 1 FROM edits WHERE step = new.id; END;
 """
 _CAUSES = {
     sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again.",

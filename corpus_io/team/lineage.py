@@ -11,18 +11,6 @@ from typing import NamedTuple
 from corpus_io.edit import Edit
 from corpus_io.project.store import FIRST_BOOK, Project
 
-# `holder` is the merge that brought a row. Undoing it hides the row, and dropping it deletes the row.
-_HOLDER = "holder INTEGER REFERENCES steps ON DELETE CASCADE"
-_TABLES = (
-    f"CREATE TABLE IF NOT EXISTS turns ({_HOLDER}, edit TEXT, count INTEGER NOT NULL)",
-    f"""CREATE TABLE IF NOT EXISTS merged_steps (
-        {_HOLDER}, edit TEXT NOT NULL, author TEXT NOT NULL, made TEXT NOT NULL, merge TEXT NOT NULL)""",
-    "CREATE INDEX IF NOT EXISTS turns_by_holder ON turns (holder)",
-    "CREATE INDEX IF NOT EXISTS merged_steps_by_holder ON merged_steps (holder)",
-    """CREATE TRIGGER IF NOT EXISTS count_turns AFTER UPDATE OF undone ON steps BEGIN
-        INSERT INTO turns SELECT NULL, json_extract(edit, '$.id'), 1 FROM edits WHERE step = new.id; END""",
-)
-
 
 class Deed(NamedTuple):
     """A step, with who made it and when."""
@@ -127,16 +115,8 @@ class Lineage:
         return Learnt(deeds, turns)
 
 
-def count_turns(project: Project) -> None:
-    """From now on an undo leaves a trace, even when later edits have replaced the step."""
-    with project.database.transaction() as sql:
-        for statement in _TABLES:
-            sql.execute(statement)
-
-
 def store_learnt(project: Project, step: int | None, learnt: Learnt) -> None:
     with project.database.transaction() as sql:
-        count_turns(project)
         sql.executemany(
             "INSERT INTO turns VALUES (?, ?, ?)", [(step, *each) for each in learnt.turns.items()]
         )

@@ -54,7 +54,11 @@ class Starter:
     def __init__(self, book: Book, lexicon: Lexicon, scheme: Scheme | None = None) -> None:
         """With no scheme of the user's, the general labels and any languages are given."""
         self._book, self._lexicon = book, lexicon
-        self._allowed = [label.name for label in scheme.of_layer(LANGUAGE)] if scheme else []
+        self._allowed = [
+            name
+            for label in (scheme.of_layer(LANGUAGE) if scheme else ())
+            for name in (label.name, *label.formerly)
+        ]
         self._names = _names_in(
             scheme if scheme and scheme.of_layer(STRUCTURE) else bundled_scheme("general")
         )

@@ -84,6 +84,8 @@ def shipped() -> Model:
 def _session(graph: NDArray[np.uint8]) -> Any:
     import onnxruntime  # slow to load, and the window's own process never needs it
 
+    onnxruntime.disable_telemetry_events()  # Windows builds do not read ORT_DISABLE_TELEMETRY
+
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # the graphs are too small to share out
     return onnxruntime.InferenceSession(graph.tobytes(), options, providers=["CPUExecutionProvider"])

@@ -51,3 +51,9 @@ def test_a_missing_library_is_named_with_its_package(monkeypatch):
     monkeypatch.setitem(system_libraries.FOR_QT, "libinvented.so.9", "libinvented9")
     with pytest.raises(UserError, match=r"libinvented\.so\.9.*\n.*apt-get install libinvented9"):
         check_system()
+
+
+def test_the_model_runtime_is_told_to_send_nothing(monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY", raising=False)
+    script = "import os, models; print(os.environ['ORT_DISABLE_TELEMETRY'])"
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout == "1\n"

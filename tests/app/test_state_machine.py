@@ -27,7 +27,6 @@ from corpus_io.runs import Origin, Runs, Span
 from corpus_io.scheme import scheme_of
 from corpus_io.team import notes
 from corpus_io.team.conflicts import conflicts_in_text, open_conflicts, settle
-from corpus_io.team.lineage import count_turns
 from corpus_io.team.schemes import adopt, with_label, without_label
 
 TEXT = "Abend, veſper aqua.\n\nAcker Feld-\nweg aqua ager\n"
@@ -121,7 +120,6 @@ class Team(RuleBasedStateMachine):
             Edit.planned("Treat as a dictionary", session.document, settings={"kind": "dictionary"})
         )
         session.save()
-        count_turns(session.project)
         self.workers = [Worker(session, seen(session.document))]
         self.copy(editor_may_undo=False)
 

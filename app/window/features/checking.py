@@ -52,7 +52,7 @@ class Checking(Feature):
         if problems:
             self.window.show_below(self.dock, 0.2)
         else:
-            self.window.notices.show_notice(all_is_well)
+            self.window.notices.show_success(all_is_well)
 
     def _check(self) -> None:
         from app.operations.checking import doubtful_places
@@ -86,12 +86,12 @@ class Checking(Feature):
         self.window.notices.show_notice(
             f"Validation needs the schema of {schema.title} ({schema.file_names[-1]}).",
             (
-                "Down&load it",
+                "Do&wnload it",
                 lambda: self.window.tasks.in_thread(
                     "Downloading", download, lambda _: self._validate(chosen)
                 ),
             ),
-            ("&Choose its folder…", partial(self._choose_folder, schema, chosen)),
+            ("Ch&oose its folder…", partial(self._choose_folder, schema, chosen)),
         )
 
     def _choose_folder(self, schema: "Schema", chosen: Format) -> None:

@@ -37,7 +37,10 @@ class Exporting(Feature):
 
     def _save(self, target: Path, export: Export) -> None:
         try:
-            message = " ".join([f"Exported to {target}.", *exporting.save(export, target)])
+            remarks = exporting.save(export, target)
         except UserError as error:
-            message = f"Nothing was exported. {error}"
-        self.window.notices.show_notice(message)
+            self.window.notices.show_notice(f"Nothing was exported. {error}")
+            return
+        self.window.notices.show_success(f"Exported to {target}.")
+        if remarks:
+            self.window.notices.show_notice(" ".join(remarks))

@@ -24,7 +24,7 @@ class Help(Feature):
         from importlib.metadata import version
 
         licences = "The program is under the MIT licence, and its models are under CC BY-SA 4.0."
-        self.window.notices.show_notice(f"Antiqua {version('antiqua')}. {licences}")
+        self.window.notices.show_success(f"Antiqua {version('antiqua')}. {licences}")
 
     def _show_palette(self) -> None:
         window = self.window

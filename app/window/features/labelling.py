@@ -191,10 +191,7 @@ class Labelling(Feature):
     def _apply_everywhere(self) -> None:
         edit = corrections.apply_everywhere(self.document, self.editor.layer, *self.editor.selection)
         self.editor.apply(edit)
-        others = len(edit.after[0]) - 1
-        self.window.status.say(
-            f"Applied in {others:,} more place(s)." if others else "It stands nowhere else."
-        )
+        self.window.status.say(f"Applied in {len(edit.after[0]) - 1:,} more place(s).")
 
     def _accept_all(self) -> None:
         self.editor.apply(corrections.accept_all(self.document))

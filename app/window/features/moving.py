@@ -122,6 +122,8 @@ class Moving(Feature):
                 "" if self.editor.is_dictionary else name_of(str(document.matrix_at(document.starts[first])))
             )
             title = self.editor.label(name, layer.name_at(first)).title or matrix or "no label"
+            is_mixed = len(set(layer.label[first:last][document.is_word[first:last]][:1000].tolist())) > 1
+            title = "several labels" if is_mixed else title
             origin = Origin(layer.origin[first:last].min())
             sure = f"predicted, {min(layer.confidence[first:last].min(), 0.99):.0%} sure"
             parts.append(f"{title} ({_ORIGINS.get(origin, sure)})" if origin else title)

@@ -72,7 +72,7 @@ class Predicting(Feature):
             return
         if self._edits is not None:
             self._edits.append(edit)
-        self._layout_is_stale |= [runs.layer for runs in edit.after] == [LAYOUT]
+        self._layout_is_stale |= bool(edit.after) and edit.after[0].layer == LAYOUT
         self._pause.start(_PAUSE_IN_DICTIONARY if self.editor.is_dictionary else _PAUSE_IN_BOOK)
 
     def _after_pause(self) -> None:
@@ -117,7 +117,7 @@ class Predicting(Feature):
         if isinstance(result, Finished | Crashed):
             self._is_first_pass = False
             self._end()
-            report_ending(self.window.notices, result, ("&Try again", self._start_afresh))
+            report_ending(self.window.notices, result, ("Try aga&in", self._start_afresh))
             self.finished.emit()
         elif isinstance(result, Progress):
             self._is_first_pass = False  # such work can be resumed, so it may be interrupted

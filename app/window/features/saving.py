@@ -59,7 +59,7 @@ class Saving(Feature):
             self.window.notices.remove(self._failure)
         self._failure = failure
         if failure:
-            actions = ("&Try again", self.save), ("&Save elsewhere…", self._save_elsewhere)
+            actions = ("Try aga&in", self.save), ("&Save elsewhere…", self._save_elsewhere)
             self.window.notices.show_notice(failure, *actions)
         self._show_place()
 
@@ -74,7 +74,7 @@ class Saving(Feature):
         place = project.path if project else place_beside(self.document.source.path)
         if not self.editor.session.unsaved:
             exporting = f"To write TEI, export ({self.window.key_of('export')})."
-            self.window.notices.show_notice(
+            self.window.notices.show_success(
                 f"Each correction is saved as you make it, in {place}. {exporting}"
             )
 

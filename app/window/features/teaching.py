@@ -56,7 +56,7 @@ class Teaching(Feature):
         elif not folder:
             self.window.notices.show_notice(
                 f"This recipe needs the encoder {location.DEFAULT_ENCODER} ({location.DOWNLOAD_SIZE}).",
-                ("Down&load it", partial(self._get_encoder, "Downloading", location.download_encoder)),
+                ("Do&wnload it", partial(self._get_encoder, "Downloading", location.download_encoder)),
                 ("Choose its f&older…", self._choose_encoder_folder),
             )
         return folder is not None
@@ -85,7 +85,7 @@ class Teaching(Feature):
                 "Training",
                 train_and_save,
                 (self.document.for_models().copy(), path),
-                lambda saved: self.window.notices.show_notice(f"The model is saved in {saved}."),
+                lambda saved: self.window.notices.show_success(f"The model is saved in {saved}."),
             )
 
     def _choose_file(self, title: str, types: str) -> Path | None:

@@ -97,11 +97,17 @@ class Viewing(Feature):
         for window in MainWindow.all():
             window.feature(Viewing)._apply_theme()
 
+    def _tell_qt(self, name: str) -> None:
+        """So that the style, the title bar and the file dialogs follow."""
+        schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+        QGuiApplication.styleHints().setColorScheme(schemes.get(name, Qt.ColorScheme.Unknown))
+
     def _apply_theme(self) -> None:
         window = self.window
+        self._tell_qt(window.preferences.get("theme"))
         window.theme = theme.named(window.preferences.get("theme"))
         QApplication.setPalette(theme.palette_of(window.theme))
-        window.notices.set_colour(window.theme.warning)
+        window.notices.set_colours(window.theme.warning, window.theme.success)
         if window.view:
             window.view.theme = window.theme
             window.view.viewport().update()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.operations.exporting import Corrections, ExportOptions, Format, count_unreviewed
+from app.operations.exporting import Corrections, ExportOptions, Format, count_unreviewed, unreviewed_entries
 from app.window.panels.plain import dialog_buttons, plain_label
 from corpus_io.document import Document, Kind
 from corpus_io.emendations.readings import is_corrected
@@ -49,15 +49,14 @@ class ExportDialog(QDialog):
         file_row = QHBoxLayout()
         file_row.addWidget(self.file)
         file_row.addWidget(browse)
-        unreviewed = count_unreviewed(document)
+        self._is_labelling = is_labelling
+        is_book = document.kind == Kind.BOOK
+        self._unreviewed = count_unreviewed(document) if is_book else len(unreviewed_entries(document))
         self.reviewed_only = QCheckBox("&Leave out what nobody has reviewed")
         self.on_elements = QCheckBox("Put xml:lang on an &element that a checked span fills")
         self.on_elements.setVisible(document.kind == Kind.BOOK and document.source.markup is not None)
-        state = f"{unreviewed:,} spans are unreviewed. The export marks them as predictions."
-        state = state if unreviewed else "No span is unreviewed."
-        self.state = plain_label(
-            f"{state} The model is still at work, so more may come." if is_labelling else state
-        )
+        self.state = plain_label()
+        self.state.setMinimumHeight(3 * self.fontMetrics().lineSpacing())
         form = QFormLayout(self)
         form.setVerticalSpacing(10)
         form.addRow("&Format", self.format)
@@ -80,6 +79,32 @@ class ExportDialog(QDialog):
         self._offer_corrections()
         browse.clicked.connect(self._browse)
         self._suggest_name()
+        self.format.currentIndexChanged.connect(self._describe)
+        self.reviewed_only.toggled.connect(self._describe)
+        self._describe()
+
+    def _describe(self) -> None:
+        is_book, markup, chosen = (
+            self._document.kind == Kind.BOOK,
+            self._document.source.markup,
+            self.options.format,
+        )
+        if not self._unreviewed:
+            fate = ""
+        elif self.reviewed_only.isChecked():
+            whole = is_book or chosen == Format.LEX0
+            fate = "They are left out." if whole else "Their text is written without its predicted labels."
+        elif is_book and chosen == Format.TEI and markup and not markup.allows_origin:
+            fate = (
+                "This file's TEI profile cannot mark them, so they will look like your own tags. "
+                "A second file, ending in .origins.json, will list them: keep the two together."
+            )
+        else:
+            fate = "The export marks them as predictions."
+        more = " The model is still at work, so more may come." if self._is_labelling else ""
+        self.state.setText(
+            f"{self._unreviewed:,} {'spans' if is_book else 'entries'} are unreviewed. {fate}{more}"
+        )
 
     @property
     def options(self) -> ExportOptions:

@@ -17,12 +17,19 @@ class Notices(QWidget):
         super().__init__()
         self._attempt = attempt
         self.shown: dict[str, QFrame] = {}
+        self._success = ""
         self._rows = QVBoxLayout(self)
         self._rows.setContentsMargins(0, 0, 0, 0)
         self._rows.setSpacing(1)
 
-    def set_colour(self, colour: str) -> None:
-        self.setStyleSheet(f"#notice {{ background: {colour}; }}")
+    def set_colours(self, warning: str, success: str) -> None:
+        self.setStyleSheet(f"#notice {{ background: {warning}; }} #success {{ background: {success}; }}")
+
+    def show_success(self, text: str) -> None:
+        """Good news replaces the last good news."""
+        self.remove(self._success)
+        self._success = text
+        self.show_notice(text)
 
     def show_notice(self, text: str, *actions: tuple[str, Action]) -> None:
         """Mark a letter of an action's title with &, and Alt with that letter chooses it."""
@@ -31,7 +38,7 @@ class Notices(QWidget):
         if len(self.shown) == _MOST_SHOWN:
             self.remove(next(iter(self.shown)))
         frame = self.shown[text] = QFrame()
-        frame.setObjectName("notice")
+        frame.setObjectName("success" if text == self._success else "notice")
         row = QHBoxLayout(frame)
         row.setContentsMargins(12, 6, 6, 6)
         label = plain_label(text)

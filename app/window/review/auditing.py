@@ -49,7 +49,7 @@ class Auditing(Feature):
     def opened(self, editor: Editor) -> None:
         editor.edited.connect(self._on_edit)
         if self._has_sample():
-            self.window.notices.show_notice("An audit is under way.", ("&Go on with it", self._resume))
+            self.window.notices.show_notice("An audit is under way.", ("Go on &with it", self._resume))
 
     def closing(self) -> None:
         if self._dock:

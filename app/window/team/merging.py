@@ -1,7 +1,6 @@
 """Merge other people's files into the open project, and show how far they agree."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,9 +13,7 @@ from app.window.commands import Command
 from app.window.editor import Editor
 from app.window.feature import Feature
 from app.window.main_window import MainWindow
-from corpus_io.errors import UserError
 from corpus_io.project.store import SUFFIX
-from corpus_io.team.lineage import count_turns
 from corpus_io.team.notes import NOTE, labelled_in
 
 if TYPE_CHECKING:
@@ -29,7 +26,6 @@ class Merging(Feature):
         self.tables: list[Table] = []
         self._dock: QDockWidget | None = None
         self._changes = 0  # edits and closings, any of which makes a running merge stale
-        window.command_chosen.connect(self._before_command)
 
     def commands(self) -> Iterable[Command]:
         yield self.command("merge", "Merge other people's work…", "Team", self._choose, group=True)
@@ -47,12 +43,6 @@ class Merging(Feature):
 
     def _count_change(self) -> None:
         self._changes += 1
-
-    def _before_command(self, name: str) -> None:
-        """Any project may turn out to have copies, whose merge has to know what was taken back."""
-        if name == "undo" and (project := self.editor.session.project):
-            with suppress(UserError):  # the undo itself reports a failing disk
-                count_turns(project)
 
     def _choose(self) -> None:
         folder = str(self.document.source.path.parent)

@@ -56,7 +56,7 @@ class Noting(Feature):
             self.window.notices.remove(self._notice)
             self._notice = note
             if note:
-                self.window.notices.show_notice(note, ("&Reply…", self._flag), ("Re&move", self._remove))
+                self.window.notices.show_notice(note, ("Re&ply…", self._flag), ("Rem&ove", self._remove))
 
     def _flag(self) -> None:
         text, is_given = QInputDialog.getText(

@@ -68,7 +68,7 @@ class SchemePanel(QWidget):
         self.rows.clear()
         for label in labels:
             tei = meanings.get(label.tei, next(iter(meanings.values())))
-            tei = f'xml:lang="{label.name}"' if label.layer == LANGUAGE else tei
+            tei = "xml:lang" if label.layer == LANGUAGE else tei
             cells = label.title, label.name, key_of(label), tei, label.help
             QTreeWidgetItem(self.rows, [f"{cell}   " for cell in cells]).setIcon(0, swatch(label.colour))
         self.rows.setCurrentIndex(self.rows.model().index(min(row, len(labels) - 1), 0))

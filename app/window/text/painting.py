@@ -1,6 +1,7 @@
 """Paint a block with its labels. Colour is never the only sign: each label is also named."""
 
 import math
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cache
@@ -10,7 +11,6 @@ from typing import NamedTuple
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from app.operations.navigation import PUNCTUATION
 from app.window.editor import Editor
 from app.window.text.block import Block, Box
 from app.window.text.typography import Typography
@@ -19,6 +19,8 @@ from corpus_io.layer import LANGUAGE, LAYOUT, STRUCTURE, Layout
 from corpus_io.runs import Origin, Span
 
 DOUBTFUL_BELOW = 0.7
+_LETTER_OR_DIGIT = re.compile(r"[^\W_]")
+_LEFT_OUT = (Layout.EXCLUDED, Layout.MARKER)
 _MOST_PUSH = 0.7  # ems
 
 
@@ -77,8 +79,15 @@ class BlockPainter:
             if boxes := self.boxes(span.start, span.end):
                 yield span, boxes
 
+    def _is_excluded(self, span: Span) -> bool:
+        return any(start <= span.start < end for start, end in self._excluded)
+
+    def _has_words(self, span: Span) -> bool:
+        """Mere punctuation needs no name, and there is no room for one."""
+        return _LETTER_OR_DIGIT.search(self.editor.document.text, span.start, span.end) is not None
+
     def _tint(self) -> None:
-        self._languages = list(self._spans(LANGUAGE))
+        self._languages = [each for each in self._spans(LANGUAGE) if not self._is_excluded(each[0])]
         strength = 0.62 if self.editor.is_dictionary else 1.0  # there, every word has a language
         for span, boxes in self._languages:
             tint = QColor(self.editor.label(LANGUAGE, span.label).colour)
@@ -87,6 +96,14 @@ class BlockPainter:
                 self.painter.fillRect(self.rectangle(box), tint)
 
     def paint(self) -> None:
+        self._left_out = (
+            [each for each in self._spans(LAYOUT) if each[0].label in _LEFT_OUT]
+            if self.editor.is_dictionary
+            else []
+        )
+        self._excluded = [
+            (span.start, span.end) for span, _ in self._left_out if span.label == Layout.EXCLUDED
+        ]
         self._tint()
         painter = self.painter
         painter.setPen(QColor(self.theme.ink))
@@ -94,9 +111,9 @@ class BlockPainter:
             self.block.lines[line].draw(painter, QPointF())
         painter.setFont(self.typography.caption_font)
         if self.editor.is_dictionary:
-            structure = list(self._spans(STRUCTURE))
+            structure = [each for each in self._spans(STRUCTURE) if not self._is_excluded(each[0])]
             self._underline(STRUCTURE, structure)
-            self._name(STRUCTURE, [each for each in structure if each[0].label != PUNCTUATION], below=True)
+            self._name(STRUCTURE, [each for each in structure if self._has_words(each[0])], below=True)
             self._name(LANGUAGE, self._changes_of_language(), below=False)
             self._dim_left_out()
         else:
@@ -105,7 +122,7 @@ class BlockPainter:
         self._margin()
 
     def _changes_of_language(self) -> list[tuple[Span, list[Box]]]:
-        spans = self._languages
+        spans = [each for each in self._languages if self._has_words(each[0])]
         return [each for n, each in enumerate(spans) if not n or spans[n - 1][0].label != each[0].label]
 
     def _underline(self, layer: str, spans: list[tuple[Span, list[Box]]]) -> None:
@@ -132,7 +149,8 @@ class BlockPainter:
                 else math.inf
             )
             is_marked = not self.editor.is_dictionary or span.origin < Origin.BULK  # entries have their own ✓
-            caption = span.label + _look(span).sign * is_marked
+            name = self.editor.label(layer, span.label).title.lower() if layer == STRUCTURE else span.label
+            caption = name + _look(span).sign * is_marked
             while len(caption) > 1 and x + metrics.horizontalAdvance(caption) > limit:
                 caption = caption[:-1]
             self.painter.setPen(label_ink(self.theme, self.editor.label(layer, span.label).colour))
@@ -143,8 +161,8 @@ class BlockPainter:
         veil = QColor(self.theme.paper)
         veil.setAlphaF(0.6)
         self.painter.setPen(QColor(self.theme.faint))
-        for span, boxes in self._spans(LAYOUT):
-            for box in boxes if span.label in (Layout.EXCLUDED, Layout.MARKER) else ():
+        for span, boxes in self._left_out:
+            for box in boxes:
                 rectangle = self.rectangle(box)
                 self.painter.fillRect(rectangle, veil)
                 if span.label == Layout.EXCLUDED:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from corpus_io.errors import file_error, naming_file
-from models.dictionary.thorough.location import own_folder
+from corpus_io.folders import cache_folder
 
 MOST_BYTES = 4 * 10**9
 _PATIENCE = 60  # seconds, while another Antiqua writes
@@ -16,7 +16,7 @@ Result = TypeVar("Result")
 
 
 def cache_file() -> Path:
-    return own_folder("cache") / "vectors.sqlite"
+    return cache_folder() / "vectors.sqlite"
 
 
 def missing(keys: Sequence[bytes]) -> set[bytes]:

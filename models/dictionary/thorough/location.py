@@ -6,11 +6,10 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import platformdirs
-
 import resources
 from corpus_io.atomic import write_atomically
 from corpus_io.errors import UserError, file_error, naming_file
+from corpus_io.folders import config_folder
 
 DEFAULT_ENCODER = "FacebookAI/xlm-roberta-base"
 DOWNLOAD_SIZE = "1.1 GB"
@@ -24,13 +23,6 @@ class Readiness(NamedTuple):
     folder: Path | None = None  # None unless the recipe can run
     problem: str = ""  # why it cannot, and what to do
     has_extra: bool = True  # without it, getting an encoder does not help
-
-
-def own_folder(kind: str) -> Path:
-    """The user's `config` or `cache` folder."""
-    if home := os.environ.get("ANTIQUA_HOME"):
-        return Path(home, kind)
-    return Path(getattr(platformdirs.PlatformDirs("antiqua", appauthor=False), f"user_{kind}_dir"))
 
 
 def readiness() -> Readiness:
@@ -107,7 +99,7 @@ def _require_extra() -> None:
 
 
 def _choice_file() -> Path:
-    return own_folder("config") / "encoder-folder.txt"
+    return config_folder() / "encoder-folder.txt"
 
 
 def _from_variable() -> Path | None:

@@ -11,7 +11,7 @@ from tests.invented import GUESS, body_of, tei
 BODY = (
     f'<p>Er sagte <foreign xml:lang="la" {GUESS}>carpe diem</foreign> und ging par hazard heim.</p>'
     f'<p>Da kam <foreign xml:lang="it" {GUESS}>Florindo</foreign> mit <foreign xml:lang="la" {GUESS}>bon mot'
-    "</foreign> zu mainteniren, par hazard.</p>"
+    "</foreign> zu mainteniren, mainteniren, par hazard.</p>"
 )
 
 
@@ -73,7 +73,7 @@ def test_moving_and_selecting(start, book, keys, selected):
         ("Tab D", [("Florindo", "it")]),
         ("Tab Alt+Right", [("carpe diem und", "la")]),
         ("Tab Alt+Left", [("carpe", "la"), ("Florindo", "it")]),
-        ("Tab Alt+Shift+Left", [("sagte carpe diem", "la")]),
+        ("Tab Alt+Up", [("sagte carpe diem", "la")]),
         ("Tab Alt+Shift+Right", [("diem", "la")]),
         ("Tab Right Ctrl+B", [("carpe", "la"), ("diem", "la")]),
         ("Tab Tab Ctrl+J", [("carpe diem", "la"), ("Florindo mit bon mot", "it")]),
@@ -111,9 +111,9 @@ def test_a_hybrid_is_split_and_marked_on_its_stem(start, book, tmp_path):
     user = start(book)
     user.find("mainteniren")
     user.through_dialogs(lambda: user.press("Ctrl+T"), user.picking("mainteni|"))
-    user.press("F")
+    user.press("F", "Ctrl+D")
     user.export(tmp_path / "out.xml")
-    assert '<foreign xml:lang="fr">mainteni</foreign>ren' in (tmp_path / "out.xml").read_text()
+    assert (tmp_path / "out.xml").read_text().count(">mainteni</foreign>ren") == 2
 
 
 def test_unreviewed_spans_are_counted_and_can_be_left_out(start, book, tmp_path):

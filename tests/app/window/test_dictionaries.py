@@ -161,3 +161,22 @@ def test_the_guess_can_be_overruled_and_markers_declared(start, tmp_path):
     assert (len(entries(user)), label_of(user, "|"), label_of(user, "|", "layout")) == (2, "lb", "marker")
     user.press("Ctrl+Z", "Ctrl+Z")
     assert (user.document.kind, entries(user)) == ("book", [])
+
+
+def test_words_that_a_span_gives_up_never_become_punctuation(start, sample_dictionary):
+    user = start(sample_dictionary, models=True)
+    user.find("le champ")
+    user.press("T", "Alt+Left")
+    assert label_of(user, "champ") == ""
+
+
+def test_lex0_can_leave_out_unreviewed_entries_and_takes_a_languages_name(labelled, tmp_path):
+    user = labelled
+    user.editor.change_settings("Header", header={"language": "German"})
+    user.press("Return")
+    user.export(tmp_path / "out.xml", "Tab", "Tab", "Tab", "Space")
+    [entry] = etree.parse(tmp_path / "out.xml").iter("{*}entry")
+    assert (entry.findtext(".//{*}orth"), entry.get("{http://www.w3.org/XML/1998/namespace}lang")) == (
+        "Abend",
+        "de",
+    )
