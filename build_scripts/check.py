@@ -8,7 +8,7 @@ from build_scripts.environment import PROGRAMS, ROOT, prepare
 CHECKS = (
     ("ruff", "check", "."),
     ("ruff", "format", "--check", "."),
-    ("lint-imports",),
+    ("lint-imports", "--no-logo"),
     ("mypy",),
     ("pytest", "-q", "-n", "auto", "--maxprocesses", "4"),
 )

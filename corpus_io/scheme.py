@@ -15,6 +15,7 @@ import resources
 from corpus_io.atomic import write_atomically
 from corpus_io.document import Document, Kind
 from corpus_io.errors import file_error, naming_file
+from corpus_io.folders import site_folder
 from corpus_io.languages import name_of
 from corpus_io.layer import LANGUAGE, STRUCTURE, Layer
 from corpus_io.runs import NO_LABEL, Origin, Runs
@@ -143,8 +144,7 @@ def chosen_scheme(document: Document) -> Scheme:
     """The scheme in `settings["scheme"]`, or the default."""
     if chosen := document.settings.get("scheme"):
         return Scheme.from_data(chosen)
-    scheme = bundled_scheme("general" if document.kind == Kind.DICTIONARY else "languages")
-    return scheme.including(bundled_scheme("languages").labels)
+    return _default_scheme(document.kind, site_folder())
 
 
 def scheme_of(document: Document) -> Scheme:

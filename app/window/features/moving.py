@@ -109,7 +109,7 @@ class Moving(Feature):
     def _description(self) -> str:
         document, (first, last) = self.document, self.editor.selection
         quoted = one_line(reading_of(document, first, min(last, first + _QUOTED_TOKENS))[:200])
-        parts = [f"“{quoted}{'…' if last - first > _QUOTED_TOKENS else ''}”"]
+        parts = [f"“{quoted}{'…' if last - first > _QUOTED_TOKENS else ''}”" if quoted else "deleted"]
         for correction in corrections_in(document, *widened(document, first, first + 1)):
             parts.append(
                 f"the source has “{one_line(document.text[correction.start : correction.end][:200])}”"

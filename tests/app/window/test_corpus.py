@@ -90,7 +90,7 @@ def test_work_in_the_text_reaches_library_and_concordance_and_is_undone_from_ano
     search(user, "hoc")
     assert [row[:3] for row in groups(user)] == [["ad hoc", "French", "1"], ["ad hoc", "Latin", "1"]]
     user.press("Ctrl+Z")
-    assert user.message == "Undid: Label as fr, in Invented a"
+    assert user.message == "Undid: Label as “fr”, in Invented a"
     wait_until(lambda: [row[:3] for row in groups(user)] == [["ad hoc", "Latin", "2"]])
 
 

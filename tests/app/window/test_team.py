@@ -83,7 +83,8 @@ def test_two_annotators_work_on_copies_which_are_merged_settled_and_exported_as_
     editor.export(tmp_path / "out.xml")
     entries = list(etree.parse(tmp_path / "out.xml").iter("{*}entry"))
     reviewed = {each.findtext(".//{*}orth") for each in entries if each.get("ana") == "antiqua:reviewed"}
-    assert len(entries) == 50
+    assert len(entries) == len(editor.document.entries())
+    assert "Gegen Abend" in "".join(entries[0].itertext())
     assert reviewed >= {"Baum", "Mühle"}
     assert entries[0].findtext(".//{*}def") == "le ſoir"
     assert "arvus" in "".join(entries[1].itertext())
