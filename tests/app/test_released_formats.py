@@ -33,7 +33,7 @@ def test_a_book_keeps_its_labels_corrections_predictions_and_history(tmp_path):
     assert " Brot " in reading_of(document, 0, len(document))
     assert Origin.PREDICTED in document.spans("language").rows["origin"]
     session.redo()
-    assert ("Wirth", "en") in confirmed(document, "language")
+    assert ("Wirth verſtund", "en") in confirmed(document, "language")
 
 
 def test_a_dictionary_keeps_its_entries_and_settings(tmp_path):

@@ -6,7 +6,7 @@ import sys
 from tests.shared_data import DATA
 
 NAMES = (
-    *("language", "window", "entries", "dictionary", "thorough", "grouping"),
+    *("language", "round_trip", "window", "entries", "dictionary", "thorough", "grouping"),
     *("annotator", "audit", "forecast", "corpus", "carry_over", "kills"),
 )
 
