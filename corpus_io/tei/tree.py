@@ -176,6 +176,8 @@ def _wide_encoding(data: bytes) -> str | None:
 
 
 def parse(path: Path, data: bytes) -> Tree:
+    if data.count(b"<") > limits.XML_TAGS:
+        raise file_error(path, f"has more than {limits.XML_TAGS:,} tags. Split it into volumes.")
     builder = _Builder(path, data)
     try:
         builder.parser.Parse(data, True)

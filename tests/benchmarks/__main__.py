@@ -7,7 +7,7 @@ from tests.shared_data import DATA
 
 NAMES = (
     *("language", "round_trip", "window", "entries", "dictionary", "thorough", "grouping"),
-    *("annotator", "audit", "forecast", "corpus", "carry_over", "kills"),
+    *("annotator", "audit", "forecast", "corpus", "carry_over", "kills", "limits"),
 )
 
 if __name__ == "__main__":

@@ -89,7 +89,7 @@ def test_jsonl_offsets_are_code_points_and_may_cut_words(tmp_path):
     assert document.spans("language").rows["origin"].tolist() == [3, 2]
 
 
-def _nested_entities(depth, copies):
+def nested_entities(depth, copies):
     entities = "".join(f'<!ENTITY e{n + 1} "{f"&e{n};" * copies}">' for n in range(depth))
     return tei(f"<p>&e{depth};</p>", f'<!DOCTYPE TEI [<!ENTITY e0 "ha">{entities}]>')
 
@@ -103,8 +103,8 @@ def _nested_entities(depth, copies):
         ("a.xml", tei("<p/>"), "no text outside its header"),
         ("a.xml", '<?xml version="1.0" encoding="nonesuch"?><TEI/>', "encoding nonesuch"),
         ("a.xml", tei("<hi>" * limits.XML_DEPTH), "nested more than"),
-        ("a.xml", _nested_entities(9, 10), "entities expand"),
-        ("a.xml", _nested_entities(30, 1), "entities are nested"),
+        ("a.xml", nested_entities(9, 10), "entities expand"),
+        ("a.xml", nested_entities(30, 1), "entities are nested"),
         ("a.txt", "", "is empty"),
         ("a.txt", " \n", "has no text"),
         ("a.txt", bytes(range(256)) * 4, "is not text"),
