@@ -64,11 +64,29 @@ def confirm(document: Document, layer: str, first: int, last: int) -> Edit:
 def confirm_passage(document: Document, first: int, last: int) -> Edit:
     """Every label in it, and for an entry also where it starts and ends."""
     tokens = np.arange(first, last)
-    runs = [_confirmed(document, layer, tokens) for layer in layers_of(document)]
-    if document.kind == Kind.DICTIONARY:
-        with_next_start = np.arange(first, min(last + 1, len(document)))
-        runs.append(_confirmed(document, LAYOUT, with_next_start))
-    return Edit.planned("Confirm entry" if len(runs) > 1 else "Confirm passage", document, runs)
+    if document.kind == Kind.BOOK:
+        return Edit.planned("Confirm passage", document, [_confirmed(document, LANGUAGE, tokens)])
+    # In blind work nothing is predicted. A language that nobody gave is then no decision.
+    with_language = tokens[document.layer(LANGUAGE).origin[tokens] != Origin.NONE]
+    signs = [
+        _decided(document, token, token + 1, name)
+        for token in tokens[document.layer(STRUCTURE).origin[tokens] == Origin.NONE].tolist()
+        if not document.text[document.starts[token]].isalnum()
+        for name in _names_for(document, "pc")[:1]
+    ]
+    others = np.setdiff1d(tokens, [document.token_at(sign.start) for sign in signs]).astype(np.int64)
+    runs = [
+        _confirmed(document, STRUCTURE, others),
+        Runs.from_spans(STRUCTURE, signs),
+        _confirmed(document, LANGUAGE, with_language),
+        _confirmed(document, LAYOUT, np.arange(first, min(last + 1, len(document)))),
+    ]
+    return Edit.planned("Confirm entry", document, runs)
+
+
+def _names_for(document: Document, role: str) -> list[str]:
+    """What the document's scheme calls a label of the general one."""
+    return [label.name for label in scheme_of(document).of_layer(STRUCTURE) if label.tei == role]
 
 
 def accept_all(document: Document) -> Edit:
@@ -204,7 +222,7 @@ def apply_everywhere(document: Document, layer: str, first: int, last: int) -> E
 def start_entry(document: Document, token: int) -> Edit:
     span = _decided(document, token, token + 1, Layout.ENTRY)
     runs = [Runs.from_spans(LAYOUT, [span])]
-    headwords = [label.name for label in scheme_of(document).of_layer(STRUCTURE) if label.tei == "formlem"]
+    headwords = _names_for(document, "formlem")
     if headwords and document.layer(STRUCTURE).origin[token] == Origin.PREDICTED:
         # Only a guess, but the model does not relabel the entry that the user is in.
         runs.append(Runs.from_spans(STRUCTURE, [span._replace(label=headwords[0], origin=Origin.PREDICTED)]))

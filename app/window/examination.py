@@ -15,6 +15,7 @@ from app.window.editor import Editor
 from app.window.feature_list import new_window
 from app.window.features.predicting import Predicting
 from app.window.main_window import MainWindow
+from app.window.panels.manual import manual_folder
 from app.window.text.typography import reading_font
 from corpus_io.errors import UserError
 from corpus_io.layer import LANGUAGE, STRUCTURE
@@ -53,6 +54,7 @@ def _book(window: MainWindow, folder: Path) -> Iterator[str]:
     editor = settle(window)
     _expect(window.view and not window.view.grab().isNull(), "The window cannot be painted.")
     yield f"A window opens. Its text is set in {reading_font(20).family()}."
+    _expect((manual_folder() / "books.md").exists(), "The manual is missing.")
     spans = editor.document.spans(LANGUAGE)
     _expect(any(span.label == "la" for span in spans), "The language tagger finds no Latin in the sample.")
     yield f"The language tagger finds {len(spans)} spans in the sample book."

@@ -88,6 +88,15 @@ class Build:
         run(*python, HERE / "extras.py", emptied(self.extras), *options)
         os.environ["ANTIQUA_EXTRAS"] = str(self.extras)
         places: Command = ["--distpath", self.frozen.parent, "--workpath", self.folder / "work"]
+        # Without -P, the checkout would be frozen in place of the wheel, which alone holds the manual.
         run(
-            *python, "-m", "PyInstaller", "--noconfirm", "--log-level", "WARN", *places, HERE / "antiqua.spec"
+            *python,
+            "-P",
+            "-m",
+            "PyInstaller",
+            "--noconfirm",
+            "--log-level",
+            "WARN",
+            *places,
+            HERE / "antiqua.spec",
         )

@@ -1,7 +1,6 @@
 """How quickly input past each limit is refused, by a whole process that may use 1 GB."""
 
 import lzma
-import os
 import resource
 import subprocess
 import sys
@@ -39,7 +38,7 @@ def main():
             began = time.monotonic()
             result = subprocess.run(command, capture_output=True, text=True, preexec_fn=_cap_memory)
             rows.append(
-                [time.monotonic() - began, result.returncode, result.stderr.strip().split(os.sep)[-1]]
+                [time.monotonic() - began, result.returncode, result.stderr.strip().rpartition(folder)[2][1:]]
             )
     print_table("Refusals", ["seconds", "exit status", "message"], rows)
 

@@ -59,8 +59,16 @@ class CorpusExport(Feature):
         lines = [
             f"Exported {counted(result.books, 'book')} to {result.folder}. {SPAN_TABLE} lists every span."
         ]
-        for what, found in (("could not be written", result.errors), ("came with a notice", result.notices)):
-            lines += [f"{counted(len(found), 'file')} {what}:", *found[:_MOST_NAMED]] if found else []
+        for what, found in (("had to be skipped", result.errors), ("came with a notice", result.notices)):
+            lines += (
+                [
+                    f"{counted(len(found), 'file')} {what}:",
+                    *found[:_MOST_NAMED],
+                    "…" * (len(found) > _MOST_NAMED),
+                ]
+                if found
+                else []
+            )
         self.window.notices.show_notice(" ".join(lines))
 
     def _on_end(self, error: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
+import numpy as np
 import regex
 from PySide6.QtGui import QGuiApplication
 
@@ -102,12 +103,14 @@ class Labelling(Feature):
             self.editor.change_settings("Change the main language", chosen_matrix=code)
 
     def require_labels(self, first: int, last: int) -> None:
-        origins = self.document.layer(layers_of(self.document)[0]).origin[first:last]
-        if (
-            self.window.status.is_busy
-            and (origins[~self.document.left_out(slice(first, last))] == Origin.NONE).any()
-        ):
-            raise UserError("This passage has not been labelled yet. One moment.")
+        """While the model is at work, a word without a label is not yet the user's decision."""
+        document, tokens = self.document, slice(first, last)
+        is_blank = document.layer(layers_of(document)[0]).origin[tokens] == Origin.NONE
+        blank = np.flatnonzero(is_blank & document.is_word[tokens] & ~document.left_out(tokens))
+        if len(blank) and self.window.status.is_busy:
+            raise UserError(
+                f"“{document.strings(first + blank[:1])[0]}” has no label yet. Give it one, or wait."
+            )
 
     def _confirm(self) -> None:
         (self.guide or (self._confirm_entry if self.editor.is_dictionary else self._confirm_span))()

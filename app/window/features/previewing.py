@@ -27,7 +27,6 @@ class Previewing(Feature):
         self.formatted.setFont(reading_font(17))
         self.tei = QPlainTextEdit(readOnly=True)
         self.tei.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
-        self.tei.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.tabs = QTabWidget(documentMode=True)
         for title, widget in (("Formatted", self.formatted), ("TEI Lex-0", self.tei)):
             widget.setFrameShape(QFrame.Shape.NoFrame)

@@ -12,7 +12,7 @@ _FIRST_PAGES = ("books", "dictionaries", "corpora", "keys")
 _IMAGE_WIDTH = 680
 
 
-def _folder() -> Path:
+def manual_folder() -> Path:
     """Built packages hold the manual. A checkout has it in docs/."""
     bundled = resources.FOLDER / "manual"
     return bundled if bundled.is_dir() else resources.FOLDER.parent / "docs"
@@ -22,7 +22,7 @@ class _Page(QTextBrowser):
     def loadResource(self, kind: int, address: QUrl | str) -> object:
         if kind != QTextDocument.ResourceType.ImageResource:
             return super().loadResource(kind, address)
-        image = QImage(str(_folder() / "images" / QUrl(address).fileName()))
+        image = QImage(str(manual_folder() / "images" / QUrl(address).fileName()))
         width = round(_IMAGE_WIDTH * self.devicePixelRatio())
         if image.width() > width:
             image = image.scaledToWidth(width, Qt.TransformationMode.SmoothTransformation)
@@ -36,9 +36,9 @@ class Manual(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle("Antiqua's manual")
         self.resize(1000, 660)
-        first = [_folder() / f"{name}.md" for name in _FIRST_PAGES]
+        first = [manual_folder() / f"{name}.md" for name in _FIRST_PAGES]
         self._paths = [
-            path for path in dict.fromkeys([*first, *sorted(_folder().glob("*.md"))]) if path.exists()
+            path for path in dict.fromkeys([*first, *sorted(manual_folder().glob("*.md"))]) if path.exists()
         ]
         self.titles = QListWidget()
         self.titles.setAccessibleName("Pages")

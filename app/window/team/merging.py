@@ -25,6 +25,7 @@ class Merging(Feature):
         super().__init__(window)
         self.tables: list[Table] = []
         self._dock: QDockWidget | None = None
+        self._message = ""  # about the last merge
         self._changes = 0  # edits and closings, any of which makes a running merge stale
 
     def commands(self) -> Iterable[Command]:
@@ -43,6 +44,7 @@ class Merging(Feature):
 
     def _count_change(self) -> None:
         self._changes += 1
+        self.window.notices.remove(self._message)  # its count, and its advice to undo, no longer hold
 
     def _choose(self) -> None:
         folder = str(self.document.source.path.parent)
@@ -82,6 +84,7 @@ class Merging(Feature):
                 outcome += f" {notes:,} place(s) have a note: {key_of('next-note')} goes to the next."
             message = f"Merged. {outcome} {key_of('undo')} takes the merge back."
         self.window.notices.show_notice(message)
+        self._message = message
         self.tables = merged.tables
         if self.tables:
             self._show_tables()
