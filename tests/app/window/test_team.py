@@ -86,7 +86,7 @@ def test_two_annotators_work_on_copies_which_are_merged_settled_and_exported_as_
     assert len(entries) == len(editor.document.entries())
     assert "Gegen Abend" in "".join(entries[0].itertext())
     assert reviewed >= {"Baum", "Mühle"}
-    assert entries[0].findtext(".//{*}def") == "le ſoir"
+    assert "".join(entries[0].find(".//{*}def").itertext()) == "le ſoir"
     assert "arvus" in "".join(entries[1].itertext())
     if not shutil.which("jing"):
         pytest.skip("Jing is needed to validate the export")
