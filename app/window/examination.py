@@ -24,7 +24,7 @@ from models.dictionary.thorough.location import readiness
 from models.forecast.book import forecast_book
 
 _PATIENCE = 600  # seconds
-_ENTRIES_TO_CONFIRM = 5
+_ENTRIES_TO_CONFIRM = 45  # enough for the thorough recipe to take over
 
 
 def _expect(condition: object, failure: str) -> None:
