@@ -11,6 +11,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from typing import Any, NamedTuple
 
+from app.operations.memory import return_freed_memory
 from corpus_io.errors import UserError
 
 # Called in the worker, as soon as it arrives, with a dict that lasts as long as the process.
@@ -45,6 +46,7 @@ def _serve(connection: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
         os.nice(5)  # keys come first
+    return_freed_memory()
     memory: dict[str, Any] = {}
     with suppress(EOFError, OSError):  # the window has gone
         while True:

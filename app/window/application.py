@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 import resources
 from app.operations import log
+from app.operations.memory import return_freed_memory
 from app.window.feature_list import new_window
 from app.window.main_window import MainWindow
 
@@ -27,6 +28,8 @@ class _Application(QApplication):
 
 def create_application() -> QApplication:
     application = _Application(sys.argv[:1])
+    sys.setswitchinterval(0.001)  # how long a background thread may keep a key waiting
+    return_freed_memory()
     application.setApplicationName("Antiqua")
     application.setDesktopFileName("antiqua")
     application.setWindowIcon(QIcon(str(resources.FOLDER / "icon.svg")))

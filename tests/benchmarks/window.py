@@ -104,6 +104,9 @@ class _Session:
             self.wait_until(lambda due=due: time.time() >= due)
             if is_done():
                 return
+            # Keys are timed while the model is at work. A dictionary's own pause before it learns counts.
+            if self.predicting.is_idle or not (self.window.status.is_busy or self.user.editor.is_dictionary):
+                self.predicting.start()
             self.paints.clear()
             self.user.press(key)
             self.window.view.viewport().update()
@@ -112,7 +115,7 @@ class _Session:
 
     def label(self):
         keys = DICTIONARY_KEYS[:-2] if self.user.editor.is_dictionary else BOOK_KEYS
-        self.type_until(keys, lambda: self.finishes and len(self.latencies) >= 40)
+        self.type_until(keys, lambda: self.finishes and len(self.latencies) >= 100)
         self.results["all labelled"] = self.finishes[0] - self.launched
         self.user.settle()
 

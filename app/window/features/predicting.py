@@ -1,5 +1,6 @@
 """Keep the predictions fresh: label a document when it opens, and learn again after corrections."""
 
+from collections import deque
 from collections.abc import Iterable
 from typing import Any
 
@@ -30,7 +31,10 @@ class Predicting(Feature):
 
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
-        self._delivered.connect(self._on_delivery)
+        self._delivered.connect(self._enqueue)
+        self._inbox: deque[tuple[int, Any]] = deque()
+        self._taking = QTimer(self, interval=1)
+        self._taking.timeout.connect(self._take_one)
         self.worker: Worker | None = self._new_worker()  # now, so that it starts while the file is read
         self._job = _NO_JOB
         self._edits: list[Edit] | None = None  # since the last job; None when the worker needs the document
@@ -64,7 +68,7 @@ class Predicting(Feature):
     def _start_afresh(self) -> None:
         self._edits = None
         self._layout_is_stale = self._is_first_pass = True
-        self._start()
+        self.start()
 
     def _on_edit(self, edit: Edit | None) -> None:
         if edit is None:
@@ -80,9 +84,9 @@ class Predicting(Feature):
         if self._job != _NO_JOB and self._is_first_pass:
             self._pause.start()
         else:
-            self._start()
+            self.start()
 
-    def _start(self) -> None:
+    def start(self) -> None:
         self._pause.stop()
         self.worker = self.worker or self._new_worker()
         # A copy, since it is sent from another thread while the user goes on.
@@ -107,6 +111,18 @@ class Predicting(Feature):
     def _end(self) -> None:
         self._job = _NO_JOB
         self.window.status.end_progress(self)
+
+    def _enqueue(self, job: int, result: Any) -> None:
+        """Results come in bursts. Taking one at a time lets keys and paints in between."""
+        self._inbox.append((job, result))
+        if not self._taking.isActive():
+            self._taking.start()
+
+    def _take_one(self) -> None:
+        delivery = self._inbox.popleft()
+        if not self._inbox:
+            self._taking.stop()
+        self._on_delivery(*delivery)
 
     def _on_delivery(self, job: int, result: Any) -> None:
         if isinstance(result, Crashed) and self.worker:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 
-from PySide6.QtCore import QEvent, QPointF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
@@ -11,7 +11,6 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPixmap,
     QResizeEvent,
     QWheelEvent,
 )
@@ -20,6 +19,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from app.window.editor import Editor
 from app.window.text.block import Block, block_range
 from app.window.text.painting import BlockPainter
+from app.window.text.pictures import BLEED, Pictures
 from app.window.text.typography import Typography
 from app.window.theme import Theme
 from corpus_io.edit import Edit
@@ -27,8 +27,7 @@ from corpus_io.emendations.readings import EMENDATION
 from corpus_io.layer import LAYOUT
 from corpus_io.source import SourceFormat
 
-_CACHED_BLOCKS = 200
-_BLEED = 8  # pixels by which accents and names may stick out of their lines
+_CACHED_BLOCKS = 80
 
 
 class TextView(QAbstractScrollArea):
@@ -44,7 +43,9 @@ class TextView(QAbstractScrollArea):
         self.keep_lines = editor.document.source.format != SourceFormat.TEI and not editor.is_dictionary
         self.underlays: list[Callable[[BlockPainter], None]] = []  # more to paint beneath the text
         self._top, self._scrolled = editor.caret, 0
-        self._pictures: dict[object, QPixmap] = {}
+        self._ahead = (0, 0)  # the next block to prepare, and how far below the screen it starts
+        self._preparing = QTimer(self, interval=1)
+        self._preparing.timeout.connect(self._prepare_next_block)
         self._follows_selection = True
         self._column_x: float | None = None  # kept while moving up and down
         self.setFrameShape(QFrame.Shape.NoFrame)
@@ -65,6 +66,9 @@ class TextView(QAbstractScrollArea):
             text[:: len(text) // 2_000 + 1],
             two_layers=self.editor.is_dictionary,
             keep_lines=self.keep_lines,
+        )
+        self._pictures = Pictures(
+            self.editor, self.typography, self.viewport().size(), self.devicePixelRatio()
         )
         self._laid_out = lru_cache(_CACHED_BLOCKS)(self._lay_out)
         self.scroll_by(0)
@@ -181,44 +185,34 @@ class TextView(QAbstractScrollArea):
 
     def paintEvent(self, _event: QPaintEvent) -> None:
         start, end = self.editor.document.extent(*self.editor.selection)
-        drawn, self._pictures = self._pictures, {}
+        height = self.viewport().height()
         with QPainter(self.viewport()) as painter:
             painter.fillRect(self.viewport().rect(), QColor(self.theme.paper))
             for block, y in self.visible_blocks():
-                lines = range(
-                    block.line_at_height(-y), block.line_at_height(self.viewport().height() - y) + 1
-                )
-                state = block, lines, self.theme, id(self.editor.scheme), self._labels_in(block)
-                self._pictures[state] = drawn[state] if state in drawn else self._picture(block, lines)
+                lines = range(block.line_at_height(-y), block.line_at_height(height - y) + 1)
                 painter.translate(self.typography.left, y)
-                block_painter = self._block_painter(painter, block, lines)
+                block_painter = BlockPainter(painter, self.editor, self.typography, self.theme, block, lines)
                 for underlay in self.underlays:
                     underlay(block_painter)
-                top = block.line_top(lines.start) - _BLEED
-                painter.drawPixmap(-self.typography.left, top, self._pictures[state])
+                top = block.line_top(lines.start) - BLEED
+                painter.drawPixmap(-self.typography.left, top, self._pictures.of(block, lines, self.theme))
                 if block.start < end and start < block.end:
                     block_painter.paint_selection(self.hasFocus())
                 painter.resetTransform()
+        self._ahead = (block.end, y + block.height - height)
+        self._preparing.start()
         self.painted.emit()
 
-    def _block_painter(self, painter: QPainter, block: Block, lines: range) -> BlockPainter:
-        return BlockPainter(painter, self.editor, self.typography, self.theme, block, lines)
-
-    def _labels_in(self, block: Block) -> tuple[bytes, ...]:
-        document = self.editor.document
-        tokens = slice(*document.token_range(block.start, block.end))
-        return tuple(layer.cells[tokens].tobytes() for layer in document.layers.values())
-
-    def _picture(self, block: Block, lines: range) -> QPixmap:
-        """Kept from frame to frame, since most keys change one block at most."""
-        size = QSize(self.viewport().width(), len(lines) * self.typography.line_height + 2 * _BLEED)
-        picture = QPixmap(size * self.devicePixelRatio())
-        picture.setDevicePixelRatio(self.devicePixelRatio())
-        picture.fill(Qt.GlobalColor.transparent)
-        with QPainter(picture) as painter:
-            painter.translate(self.typography.left, _BLEED - block.line_top(lines.start))
-            self._block_painter(painter, block, lines).paint()
-        return picture
+    def _prepare_next_block(self) -> None:
+        """Between keys, get the next screen ready, a block at a time."""
+        (offset, distance), height = self._ahead, self.viewport().height()
+        if offset >= self.editor.document.ends[-1] or distance > height:
+            self._preparing.stop()
+            return
+        block = self.block_at(offset)
+        if block.height < height / 2:
+            self._pictures.of(block, range(len(block.lines)), self.theme)
+        self._ahead = (block.end, distance + block.height)
 
     def resizeEvent(self, _event: QResizeEvent) -> None:
         self.relayout()
@@ -228,6 +222,8 @@ class TextView(QAbstractScrollArea):
             event.accept()
             self.key_pressed.emit(event)
             return True
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self.relayout()
         if isinstance(event, QFocusEvent):
             self.viewport().update()
         return super().event(event)
