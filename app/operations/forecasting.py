@@ -57,4 +57,6 @@ def in_words(book: BookForecast) -> str:
         sentences.append("An OCR model for the main language should do.")
     if possible:
         sentences.append(f"Try on a few pages: {', '.join(possible)}.")
-    return " ".join(sentences)
+    return " ".join(
+        [*sentences, "This is a guess from the main language alone: where words are tagged, go by them."]
+    )

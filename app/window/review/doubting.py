@@ -43,7 +43,7 @@ class Doubting(Feature):
         self._items: Iterator[Item] = iter(())
         self._visited: set[int] = set()
         self._is_stale = True
-        self._is_awaited = self._is_sorted = False
+        self._is_awaited = self._is_used = False
 
     def commands(self) -> Iterable[Command]:
         command = partial(self.command, menu="Review")
@@ -55,7 +55,6 @@ class Doubting(Feature):
         editor.changed.connect(self._on_change)
         editor.edited.connect(self._on_edit)
         editor.moved.connect(self._stop_waiting)
-        self._pause.start()
 
     def closing(self) -> None:
         self._pause.stop()
@@ -77,15 +76,12 @@ class Doubting(Feature):
 
     def _on_change(self) -> None:
         self._is_stale = True
-        if not self._pause.isActive():
+        # The queue takes time and memory, so there is none until the key is first used.
+        if self._is_used and not self._pause.isActive():
             self._pause.start()
 
     def _after_pause(self) -> None:
-        """Until the key is first used, one sorting of the finished predictions is enough."""
-        if self._is_sorting or (self.window.status.is_busy and not self.item):
-            self._pause.start()
-        elif self.item or not self._is_sorted:
-            self.sort()
+        self._pause.start() if self._is_sorting else self.sort()
 
     def sort(self) -> None:
         if self._is_stale and not self._is_sorting:
@@ -95,7 +91,7 @@ class Doubting(Feature):
 
     def _receive(self, document: Document, queue: Queue) -> None:
         if self.has_document() and document is self.document:
-            self._items, self._is_sorted = iter(queue), True
+            self._items, self._is_used = iter(queue), True
             if self._is_awaited:
                 self._answer(queue)
 
