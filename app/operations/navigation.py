@@ -46,13 +46,18 @@ def next_span(
     labels = document.layer(layer)
 
     def in_span(window: slice) -> Flags:
+        wanted = labels.label[window] != 0
+        if unreviewed and wanted.any():
+            wanted &= labels.origin[window] <= Origin.PREDICTED
+        if not wanted.any():  # as in most of a long book
+            return wanted
         edges = np.zeros(window.stop - window.start + 1, np.int8)
         firsts, lasts = document.span_bounds(layer, window.start, window.stop)
         edges[firsts - window.start] += 1
         edges[lasts - window.start] -= 1
         inside = np.cumsum(edges[:-1]) > 0
         inside &= ~labels.has([_PUNCTUATION], window)  # nearly always right, and the arrow keys reach it
-        return inside & (labels.origin[window] <= Origin.PREDICTED) if unreviewed else inside
+        return inside & wanted
 
     found = find_token(document, origin, step, in_span)
     return None if found is None else span_at(document, layer, found)
