@@ -46,7 +46,7 @@ def next_span(
     labels = document.layer(layer)
 
     def in_span(window: slice) -> Flags:
-        wanted = labels.label[window] != 0
+        wanted: Flags = labels.label[window] != 0
         if unreviewed and wanted.any():
             wanted &= labels.origin[window] <= Origin.PREDICTED
         if not wanted.any():  # as in most of a long book

@@ -57,9 +57,14 @@ def palette_of(theme: Theme) -> QPalette:
     for colour, roles in colours.items():
         for each in roles:
             palette.setColor(each, QColor(colour))
-    if theme.is_dark:  # Fusion draws the outlines of boxes in these
-        for each in (role.Dark, role.Shadow, role.Light):
-            palette.setColor(each, blend(theme.panel, theme.ink, 0.35))
     for each in colours[theme.ink]:
         palette.setColor(QPalette.ColorGroup.Disabled, each, blend(theme.panel, theme.ink, 0.4))
+    return palette
+
+
+def check_box_palette(theme: Theme) -> QPalette:
+    """Fusion outlines a box in a darker shade of the window, which cannot be seen on a dark one."""
+    palette = palette_of(theme)
+    if theme.is_dark:
+        palette.setColor(QPalette.ColorRole.Base, blend(theme.panel, theme.ink, 0.3))
     return palette

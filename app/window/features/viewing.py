@@ -107,6 +107,8 @@ class Viewing(Feature):
         self._tell_qt(window.preferences.get("theme"))
         window.theme = theme.named(window.preferences.get("theme"))
         QApplication.setPalette(theme.palette_of(window.theme))
+        boxes = theme.check_box_palette(window.theme)
+        QApplication.setPalette(boxes, "QCheckBox")  # type: ignore[arg-type, unused-ignore]  # the stub errs
         window.notices.set_colours(window.theme.warning, window.theme.success)
         if window.view:
             window.view.theme = window.theme
