@@ -19,7 +19,7 @@ def test_a_forecast_starts_near_the_reader_and_goes_on_where_it_stopped():
 
 def test_the_advice_names_only_the_languages_worth_loading():
     advice = in_words(BookForecast(0.9, {"la": 0.8, "fr": 0.3, "en": 0.01}, 5000, []))
-    assert advice.endswith("load OCR models for: Latin. Try on a few pages: French.")
+    assert "load OCR models for: Latin. Try on a few pages: French. This" in advice
     advice = in_words(BookForecast(0.1, {"la": 0.1}, 50, ["Too short."]))
     assert advice.startswith("Too short. This book probably hosts little or no code-switching")
     assert "Latin" not in advice
