@@ -2,14 +2,12 @@
 
 import argparse
 import json
-import sys
 from dataclasses import asdict
 
+from app.cli.printing import print_table, show_progress
 from app.cli.train import add_training_arguments, read_inputs
 from app.operations.evaluating import ablation_table, confusion_table, curve_table, scores_table
-from app.operations.table import Table, cell_text
 from models.dictionary.evaluation import FOLDS, Experiments
-from models.progress import Progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    experiments = Experiments(*read_inputs(arguments), arguments.folds, _show_progress)
+    experiments = Experiments(*read_inputs(arguments), arguments.folds, show_progress)
     results = experiments.cross_validate(arguments.recipe)
     ablation = experiments.ablation() if arguments.ablation else {}
     curves = experiments.learning_curve(arguments.recipe) if arguments.learning_curve else {}
@@ -34,25 +32,11 @@ def run(arguments: argparse.Namespace) -> None:
             json.dumps(about | {name: part for name, part in parts.items() if part}, default=asdict, indent=2)
         )
         return
-    print(f"Recipe {arguments.recipe}, {experiments.entry_count} entries, {experiments.folds} folds")
+    print(f"Recipe {arguments.recipe}, {experiments.entry_count} entries, {experiments.folds} folds\n")
     for layer, result in results.items():
-        _print_table(scores_table(layer, result))
-        _print_table(confusion_table(layer, result))
+        print_table(scores_table(layer, result))
+        print_table(confusion_table(layer, result))
     for layer, rows in ablation.items():
-        _print_table(ablation_table(layer, rows))
+        print_table(ablation_table(layer, rows))
     for layer, points in curves.items():
-        _print_table(curve_table(layer, points))
-
-
-def _show_progress(progress: Progress) -> None:
-    if sys.stderr.isatty():
-        ending = "\n" if progress.done == progress.total else ""
-        print(f"\r{progress.text}: {progress.done} of {progress.total} folds", end=ending, file=sys.stderr)
-
-
-def _print_table(table: Table) -> None:
-    lines = [list(map(cell_text, row)) for row in (table.header, *table.rows)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    print(f"\n{table.title}")
-    for name, *cells in lines:
-        print(name.ljust(widths[0]), *map(str.rjust, cells, widths[1:]), sep="  ")
+        print_table(curve_table(layer, points))

@@ -7,8 +7,8 @@ import argparse
 import sys
 from pathlib import Path
 
+from app.cli.printing import print_table
 from app.operations.session import login_name
-from app.operations.table import Table, cell_text
 from app.operations.team_merging import merge_files
 from corpus_io.errors import UserError
 
@@ -18,18 +18,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--output", required=True, type=Path, metavar="OUT", help="a new .antiqua file")
 
 
-def _print(table: Table) -> None:
-    rows = [[cell_text(cell) for cell in row] for row in (table.header, *table.rows)]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    print(table.title, *("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows), "", sep="\n")
-
-
 def run(arguments: argparse.Namespace) -> None:
     if len(arguments.projects) < 2:
         raise UserError("Name two projects or more to merge.")
     merged = merge_files(arguments.projects, arguments.output, login_name())
     for table in merged.tables:
-        _print(table)
+        print_table(table)
     print(f"Conflicts: {merged.conflicts}")
     if len(merged.tables) < 2:
         print("No word was decided by two people, so there is no agreement to measure.", file=sys.stderr)

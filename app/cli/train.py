@@ -4,7 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from app.operations.opening import open_document
+from app.cli.printing import show_progress
+from app.operations.opening import open_documents
 from app.operations.tagging import apply_prediction, entry_layout
 from corpus_io import readers
 from corpus_io.document import Document, Kind
@@ -12,7 +13,6 @@ from corpus_io.errors import file_error
 from corpus_io.layer import LANGUAGE, STRUCTURE
 from models.dictionary import tagger
 from models.dictionary.learnt import GAP
-from models.progress import Progress
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,26 +50,24 @@ def _word_list(argument: str) -> tuple[str, Path]:
     return code, Path(path)
 
 
+def _dictionaries(paths: list[Path]) -> list[Document]:
+    return [document for path in paths for document in open_documents(path, Kind.DICTIONARY)]
+
+
 def read_inputs(arguments: argparse.Namespace) -> tuple[list[Document], list[Document]]:
     """The gold, with the word lists in its settings, and the unlabelled text."""
-    gold = [open_document(path, Kind.DICTIONARY) for path in arguments.gold]
+    gold = _dictionaries(arguments.gold)
     for code, path in arguments.word_list:
         lists = gold[0].settings.get("word_lists") or {}
         gold[0].settings["word_lists"] = {
             **lists,
             code: [*lists.get(code, ()), *readers.read(path).text.split()],
         }
-    unlabelled = [open_document(path, Kind.DICTIONARY) for path in arguments.text]
+    unlabelled = _dictionaries(arguments.text)
     for document in unlabelled if arguments.recipe == "thorough" else ():  # it practises on whole entries
         for runs in entry_layout(document):
             apply_prediction(document, runs)
     return gold, unlabelled
-
-
-def _show_progress(progress: Progress) -> None:
-    if sys.stderr.isatty():
-        ending = "\n" if progress.done == progress.total else ""
-        print(f"\r{progress.text}: {progress.done / progress.total:.0%}", end=ending, file=sys.stderr)
 
 
 def run(arguments: argparse.Namespace) -> None:
@@ -77,7 +75,7 @@ def run(arguments: argparse.Namespace) -> None:
     gold, unlabelled = read_inputs(arguments)
     if arguments.output.exists() and any(arguments.output.samefile(path) for path in inputs):
         raise file_error(arguments.output, "is an input, and the model would replace it")
-    model = tagger.train(gold, arguments.recipe, unlabelled, _show_progress)
+    model = tagger.train(gold, arguments.recipe, unlabelled, show_progress)
     tagger.save_model(model, arguments.output)
     for layer in (LANGUAGE, STRUCTURE):
         labeller = model.labellers.get(layer)

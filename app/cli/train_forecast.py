@@ -11,7 +11,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.operations.opening import find_inputs, open_document
+from app.cli.printing import print_table
+from app.operations.opening import find_inputs, open_documents
+from app.operations.table import Table
 from app.operations.tagging import tag_document
 from corpus_io.document import Kind
 from corpus_io.errors import UserError, naming_file
@@ -61,7 +63,7 @@ def run(arguments: argparse.Namespace) -> None:
     elif arguments.output:
         raise UserError("The forecast by word is only scored, so CoNLL files give no model. Leave out -o.")
     if posts:
-        _print_table("Table 4: the next word", {"The paper's LSTM": score_by_word(posts, test_posts)})
+        _print_scores("Table 4: the next word", {"The paper's LSTM": score_by_word(posts, test_posts)})
 
 
 def _report(message: str) -> None:
@@ -71,10 +73,10 @@ def _report(message: str) -> None:
 def _read(inputs: list[Path]) -> tuple[list[Book], list["Post"]]:
     from models.training.forecast.words import posts_of
 
-    books, posts, paths = [], [], find_inputs(inputs)
-    for number, path in enumerate(paths, 1):
-        _report(f"[{number}/{len(paths)}] {path}")
-        document = open_document(path, Kind.BOOK)
+    books, posts = [], []
+    for document in (each for path in find_inputs(inputs) for each in open_documents(path, Kind.BOOK)):
+        path = document.source.path
+        _report(f"Reading {path}")
         if document.source.format == SourceFormat.CONLL:
             posts += posts_of(document)
         elif (embedded := known_embedded(document)) is None:
@@ -105,19 +107,16 @@ def _train_on_books(books: list[Book], test: list[Book], sample: int, folder: Pa
     if not any(book.hosts_switching for book in test):
         _report("No test book hosts switching, so the tables say little. Choose others with --test.")
     paper, book_model = PaperBookModel(training + development), train_book(training + development)
-    _print_table("Table 3: the book", tables.table_3(tables.book_answers(book_model, paper, test), test))
+    _print_scores("Table 3: the book", tables.table_3(tables.book_answers(book_model, paper, test), test))
     sequence_model = train_sequence([b.text for b in training], [b.text for b in development], _report)
     if folder:
         book_model.save(folder)
         sequence_model.save(folder)
         _report(f"Wrote the models to {folder}")
     rows = tables.table_4(sequence_model, paper, (training, development, test), _report)
-    _print_table("Table 4: the next character", rows)
+    _print_scores("Table 4: the next character", rows)
 
 
-def _print_table(title: str, rows: Mapping[str, Sequence[float]]) -> None:
+def _print_scores(title: str, rows: Mapping[str, Sequence[float]]) -> None:
     columns = _COLUMNS[: len(next(iter(rows.values())))]
-    print(f"{title:34}", *(f"{column:>9}" for column in columns))
-    for name, figures in rows.items():
-        print(f"{name:34}", *(f"{figure:9.3f}" for figure in figures))
-    print(flush=True)
+    print_table(Table(title, ("", *columns), [(name, *figures) for name, figures in rows.items()]))

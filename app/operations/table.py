@@ -1,7 +1,10 @@
 """Figures in rows and columns, for the command line and the window."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
+
+_FIGURE = re.compile(r"[-\[]?\d[\d.,%() \]]*")
 
 
 class Table(NamedTuple):
@@ -12,3 +15,7 @@ class Table(NamedTuple):
 
 def cell_text(cell: object) -> str:
     return f"{cell:.4f}" if isinstance(cell, float) else str(cell)
+
+
+def is_figure(cell: object) -> bool:
+    return bool(_FIGURE.fullmatch(cell_text(cell)))

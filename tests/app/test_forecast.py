@@ -92,7 +92,7 @@ def test_posts_get_the_forecast_by_word(tmp_path, capsys, neural):
     ]
     (tmp_path / "posts.conll").write_text("\n".join(posts))
     assert main(["train-forecast", str(tmp_path / "posts.conll")]) == 0
-    heading, row = capsys.readouterr().out.strip().splitlines()
+    heading, _, row = capsys.readouterr().out.strip().splitlines()
     assert "the next word" in heading
     assert float(row.split()[-2]) > 0.9
 

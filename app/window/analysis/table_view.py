@@ -1,20 +1,18 @@
 """A table of figures."""
 
-import re
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent
 from PySide6.QtWidgets import QFrame, QTableView
 
-from app.operations.table import Table, cell_text
+from app.operations.table import Table, cell_text, is_figure
 from app.window.panels.outline import Index
 from app.window.panels.plain import tooltip
 
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _ROOT = QModelIndex()
 _WIDEST_COLUMN, _PADDING = 300, 14
-_FIGURE = re.compile(r"[-\[]?\d[\d.,%() \]]*")
 _RIGHT, _WRONG = "#0072b2", "#d55e00"
 
 
@@ -44,7 +42,7 @@ class _Cells(QAbstractTableModel):
         if role == Role.ToolTipRole and isinstance(cell, str):
             return tooltip(cell)
         if role == Role.TextAlignmentRole:
-            side = Align.AlignRight if _FIGURE.fullmatch(cell_text(cell)) else Align.AlignLeft
+            side = Align.AlignRight if is_figure(cell) else Align.AlignLeft
             return side | Align.AlignVCenter
         if role == Role.BackgroundRole and self.is_confusion and isinstance(cell, int) and cell:
             colour = QColor(_RIGHT if is_diagonal else _WRONG)
