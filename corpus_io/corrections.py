@@ -72,7 +72,7 @@ def confirm_passage(document: Document, first: int, last: int) -> Edit:
         _decided(document, token, token + 1, name)
         for token in tokens[document.layer(STRUCTURE).origin[tokens] == Origin.NONE].tolist()
         if not document.text[document.starts[token]].isalnum()
-        for name in _names_for(document, "pc")[:1]
+        for name in scheme_of(document).exported_as("pc")[:1]
     ]
     others = np.setdiff1d(tokens, [document.token_at(sign.start) for sign in signs]).astype(np.int64)
     runs = [
@@ -82,11 +82,6 @@ def confirm_passage(document: Document, first: int, last: int) -> Edit:
         _confirmed(document, LAYOUT, np.arange(first, min(last + 1, len(document)))),
     ]
     return Edit.planned("Confirm entry", document, runs)
-
-
-def _names_for(document: Document, role: str) -> list[str]:
-    """What the document's scheme calls a label of the general one."""
-    return [label.name for label in scheme_of(document).of_layer(STRUCTURE) if label.tei == role]
 
 
 def accept_all(document: Document) -> Edit:
@@ -222,7 +217,7 @@ def apply_everywhere(document: Document, layer: str, first: int, last: int) -> E
 def start_entry(document: Document, token: int) -> Edit:
     span = _decided(document, token, token + 1, Layout.ENTRY)
     runs = [Runs.from_spans(LAYOUT, [span])]
-    headwords = _names_for(document, "formlem")
+    headwords = scheme_of(document).exported_as("formlem")
     if headwords and document.layer(STRUCTURE).origin[token] == Origin.PREDICTED:
         # Only a guess, but the model does not relabel the entry that the user is in.
         runs.append(Runs.from_spans(STRUCTURE, [span._replace(label=headwords[0], origin=Origin.PREDICTED)]))

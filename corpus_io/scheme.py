@@ -50,6 +50,10 @@ class Scheme:
     def of_layer(self, layer: str) -> list[Label]:
         return [label for label in self.labels if label.layer == layer]
 
+    def exported_as(self, general: str) -> list[str]:
+        """What this scheme calls a structure label of the general one."""
+        return [label.name for label in self.of_layer(STRUCTURE) if label.tei == general]
+
     def find(self, layer: str, name: str) -> Label | None:
         return next((label for label in self.labels if (label.layer, label.name) == (layer, name)), None)
 

@@ -8,9 +8,9 @@ from corpus_io.corrections import Range, layers_of, span_at
 from corpus_io.document import Document, Kind
 from corpus_io.layer import LAYOUT, Layout
 from corpus_io.runs import Origin
+from corpus_io.scheme import scheme_of
 from corpus_io.tokens import Flags
 
-_PUNCTUATION = "pc"
 _FIRST_WINDOW = 2_000
 _LAST_WINDOW = 200_000
 
@@ -43,7 +43,7 @@ def next_word(document: Document, token: int, step: int) -> int:
 def next_span(
     document: Document, layer: str, origin: int, step: int, unreviewed: bool = False
 ) -> Range | None:
-    labels = document.layer(layer)
+    labels, punctuation = document.layer(layer), scheme_of(document).exported_as("pc")
 
     def in_span(window: slice) -> Flags:
         wanted: Flags = labels.label[window] != 0
@@ -56,7 +56,7 @@ def next_span(
         edges[firsts - window.start] += 1
         edges[lasts - window.start] -= 1
         inside = np.cumsum(edges[:-1]) > 0
-        inside &= ~labels.has([_PUNCTUATION], window)  # nearly always right, and the arrow keys reach it
+        inside &= ~labels.has(punctuation, window)  # nearly always right, and the arrow keys reach it
         return inside & wanted
 
     found = find_token(document, origin, step, in_span)
