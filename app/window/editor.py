@@ -12,6 +12,8 @@ from corpus_io.layer import LAYOUT, Layout
 from corpus_io.runs import Origin, Runs
 from corpus_io.scheme import Label, scheme_of
 
+_NEAR = 15  # tokens: from further away the user may not see the marked stretch
+
 
 class Editor(QObject):
     edited = Signal(object)  # the Edit, also for undo; None when the document has been replaced
@@ -25,6 +27,7 @@ class Editor(QObject):
         self.session = session
         # Character offsets, which stay true when tokens are cut. Each stands for the token that holds it.
         self.anchor = self.caret = session.position
+        self.marked: tuple[int, int] | None = None  # the characters that a review asks about
         self._held_back: dict[str, Runs] = {}
         self._held_range = (0, 0)
         self._scheme_state: object = None
@@ -58,6 +61,13 @@ class Editor(QObject):
     @property
     def passage(self) -> Range:
         return self.document.passage_at(self.selection[0])
+
+    @property
+    def marked_nearby(self) -> Range | None:
+        if not self.marked:
+            return None
+        (first, last), marked = self.selection, self.document.token_range(*self.marked)
+        return marked if first < marked[1] + _NEAR and marked[0] - _NEAR < last else None
 
     def move_to(self, token: int, *, extend: bool = False) -> None:
         self.caret = int(self.document.starts[token])
@@ -128,8 +138,8 @@ class Editor(QObject):
 
     def _frozen_range(self) -> tuple[int, int]:
         in_entry = self.is_dictionary and self.document.layer(LAYOUT).name_at(self.passage[0]) == Layout.ENTRY
-        first, last = self.passage if in_entry else self.span or self.selection
-        return self.document.extent(first, last)
+        seen = (*(self.passage if in_entry else self.span or self.selection), *(self.marked_nearby or ()))
+        return self.document.extent(min(seen), max(seen))
 
     def _seen_state(self, prediction: Runs, frozen: tuple[int, int]) -> Runs | None:
         rows = prediction.rows

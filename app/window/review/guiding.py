@@ -14,7 +14,6 @@ from app.window.text.painting import BlockPainter
 from corpus_io import corrections
 from corpus_io.corrections import Range
 
-_NEAR = 15  # tokens: from further away she may not see the stretch, so Enter leaves it alone
 _BRACKET = 5  # pixels
 
 
@@ -22,7 +21,6 @@ class Guiding(Feature):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.go_on: Callable[[], None] | None = None
-        self.stretch: tuple[int, int] | None = None  # characters
         self.banner = plain_label()
         self.banner.setContentsMargins(12, 6, 12, 6)
         self.banner.setAutoFillBackground(True)
@@ -49,16 +47,14 @@ class Guiding(Feature):
         self.mark(None)
 
     def mark(self, stretch: tuple[int, int] | None) -> None:
-        self.stretch = stretch
+        self.editor.marked = stretch
         self.view.viewport().update()
 
     def _seen(self) -> Range | None:
         """The marked stretch if the user is at it, and otherwise what Enter usually confirms."""
         editor, (first, last) = self.editor, self.editor.selection
-        if self.stretch:
-            marked = self.document.token_range(*self.stretch)
-            if first < marked[1] + _NEAR and marked[0] - _NEAR < last:
-                return marked
+        if marked := editor.marked_nearby:
+            return marked
         if editor.is_dictionary:
             return editor.passage
         return editor.span or ((first, last) if last - first > 1 else None)
@@ -75,7 +71,8 @@ class Guiding(Feature):
 
     def _paint(self, block: BlockPainter) -> None:
         """A shade, between brackets for those who cannot make it out."""
-        if not self.stretch or not (boxes := block.boxes(*self.stretch)):
+        stretch = self.editor.marked
+        if not stretch or not (boxes := block.boxes(*stretch)):
             return
         painter, shade = block.painter, QColor(block.theme.ink)
         painter.setPen(QPen(shade, 2))
@@ -85,13 +82,8 @@ class Guiding(Feature):
             line = block.block.line_top(box.line)
             painter.fillRect(QRectF(words.left(), line, words.width(), block.typography.line_height), shade)
         ends = (
-            (self.stretch[0] >= block.start, rectangles[0].topLeft(), rectangles[0].bottomLeft(), _BRACKET),
-            (
-                self.stretch[1] <= block.end,
-                rectangles[-1].topRight(),
-                rectangles[-1].bottomRight(),
-                -_BRACKET,
-            ),
+            (stretch[0] >= block.start, rectangles[0].topLeft(), rectangles[0].bottomLeft(), _BRACKET),
+            (stretch[1] <= block.end, rectangles[-1].topRight(), rectangles[-1].bottomRight(), -_BRACKET),
         )
         for is_here, top, bottom, inwards in ends:
             if is_here:

@@ -41,7 +41,7 @@ def start_audit(user):
 
 
 def marked(user):
-    return user.document.text[slice(*user.window.feature(Guiding).stretch)]
+    return user.document.text[slice(*user.editor.marked)]
 
 
 def test_the_key_goes_from_doubt_to_doubt_and_says_why(reader):
@@ -54,6 +54,18 @@ def test_the_key_goes_from_doubt_to_doubt_and_says_why(reader):
     assert reader.selected == "carpe diem"
     ask(reader, "Ctrl+N")
     assert reader.selected == "Florindo"
+
+
+def test_the_marked_stretch_keeps_its_labels_until_she_has_answered(reader):
+    guess(reader.document, "Wagen", "", 0.5, "fr")
+    guess(reader.document, "dem", "", 0.9, "fr")
+    guess(reader.document, "Florindo", "", 0.999)
+    ask(reader, "Ctrl+Shift+N")
+    assert (marked(reader), reader.selected) == ("dem Wagen", "Wagen")
+    start = reader.document.text.index("dem")
+    reader.editor.receive(Runs.from_spans("language", [Span(start, start + 3, "la", Origin.PREDICTED)]))
+    reader.press("Return")
+    assert ("dem", "la") not in reader.spans()
 
 
 def test_a_doubt_that_has_been_settled_since_the_sorting_is_passed_over(reader):
@@ -159,7 +171,7 @@ def test_an_audit_survives_closing_and_follows_undo(reader, start, tmp_path):
 def test_an_audit_can_be_paused_undone_or_given_up(reader):
     start_audit(reader)
     reader.press("Ctrl+Z")
-    assert not reader.window.feature(Guiding).stretch
+    assert not reader.editor.marked
     start_audit(reader)
     reader.press("F7")
     assert "paused" in reader.message
