@@ -1,6 +1,7 @@
 """Find text in a document as a reader would type it."""
 
 import unicodedata
+from itertools import islice
 
 import regex
 
@@ -25,18 +26,31 @@ def search_pattern(query: str) -> str:
     return r"\s+".join(_INSIDE_A_WORD.join(map(letter, word)) for word in fold(query.lower()).split())
 
 
-def find_text(document: Document, query: str, offset: int, step: int) -> Range | None:
-    """The next match from an offset on, or the last before it. It goes round the end of the text.
+class Search:
+    """Where the text is corrected, both readings are found."""
 
-    Where the text is corrected, both readings are found.
-    """
-    pattern = regex.compile(search_pattern(query), regex.IGNORECASE | (regex.REVERSE if step < 0 else 0))
-    texts = [Rewording(document.text, []), *([Rewording.of(document)] if is_corrected(document) else [])]
-    for origin in (offset, 0 if step > 0 else len(document.text)):
-        if found := [place for each in texts if (place := _search(pattern, each, origin, step))]:
-            first, last = min(found) if step > 0 else max(found)
-            return document.token_at(first), document.token_at(last) + 1
-    return None
+    def __init__(self, document: Document, query: str) -> None:
+        self._document, self._pattern = document, search_pattern(query)
+        self._wordings = [Rewording(document.text, [])]
+        if is_corrected(document):
+            self._wordings.append(Rewording.of(document))
+
+    def nearest(self, offset: int, step: int) -> Range | None:
+        """The next match from an offset on, or the last before it. It goes round the end of the text."""
+        pattern = regex.compile(self._pattern, regex.IGNORECASE | (regex.REVERSE if step < 0 else 0))
+        for origin in (offset, 0 if step > 0 else len(self._document.text)):
+            if found := [place for each in self._wordings if (place := _search(pattern, each, origin, step))]:
+                first, last = min(found) if step > 0 else max(found)
+                return self._document.token_at(first), self._document.token_at(last) + 1
+        return None
+
+    def starts(self, most: int) -> list[int]:
+        """Where the first so many matches start, in characters. It may run in another thread."""
+        starts: set[int] = set()
+        for wording in self._wordings:
+            matches = regex.finditer(self._pattern, wording.text, regex.IGNORECASE, concurrent=True)
+            starts.update(wording.back([match.start() for match in islice(matches, most)]).tolist())
+        return sorted(starts)[:most]
 
 
 def _search(pattern: regex.Pattern[str], wording: Rewording, offset: int, step: int) -> list[int]:

@@ -18,6 +18,7 @@ _SLICE = 50_000
 class Tally:
     spans: Counter[tuple[str, str]] = field(default_factory=Counter)  # by layer and label
     unreviewed: int = 0  # spans of the main layer
+    in_bulk: int = 0
     entries: int = 0
     confirmed_entries: int = 0
 
@@ -35,6 +36,7 @@ def count(document: Document) -> Iterator[Tally | None]:
                 tally.spans[layer, spans.names[number]] += total
             if layer == layers_of(document)[0]:
                 tally.unreviewed += int((spans.rows["origin"] <= Origin.PREDICTED).sum())
+                tally.in_bulk += int((spans.rows["origin"] == Origin.BULK).sum())
             first = last
             yield None
     if STRUCTURE in layers_of(document):

@@ -1,5 +1,6 @@
 """The find bar."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
 from functools import partial
 
@@ -7,13 +8,15 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QHBoxLayout, QLineEdit, QWidget
 
-from app.operations.searching import find_text
+from app.operations.searching import Search
 from app.window.commands import Command
+from app.window.editor import Editor
 from app.window.feature import Feature
 from app.window.main_window import MainWindow
 from app.window.panels.plain import plain_label
 
 _TYPING_MILLISECONDS = 200
+_MOST_COUNTED = 1000
 _ADVICE = "Enter: next   Shift+Enter: previous   Esc: back to the text"
 
 
@@ -48,6 +51,14 @@ class Finding(Feature):
         self._typing = QTimer(self, singleShot=True, interval=_TYPING_MILLISECONDS)
         self._typing.timeout.connect(lambda: self._find(min(self.editor.anchor, self.editor.caret), 1))
         self.bar.field.textEdited.connect(lambda: self._typing.start())
+        self._counted, self._starts = "", list[int]()
+
+    def opened(self, editor: Editor) -> None:
+        self._forget_count()
+        editor.edited.connect(self._forget_count)
+
+    def _forget_count(self) -> None:
+        self._counted = ""
 
     def commands(self) -> Iterable[Command]:
         yield self.command("find", "Find…", "Go", self._show)
@@ -72,12 +83,27 @@ class Finding(Feature):
     def _find(self, offset: int, step: int) -> None:
         self._typing.stop()
         query = self.bar.field.text().strip()
-        found = find_text(self.document, query, offset, step) if query else None
+        search = Search(self.document, query)
+        found = search.nearest(offset, step) if query else None
         self.bar.result.setText("Not found" if query and not found else _ADVICE)
-        if found:
-            self.editor.select(*found)
-        elif not self.bar.isVisible():
-            self._show()
+        if not found:
+            if not self.bar.isVisible():
+                self._show()
+            return
+        self.editor.select(*found)
+        if query == self._counted:
+            self._show_count(query, self._starts)
+        elif self.bar.isVisible():
+            self._counted, self._starts = query, []
+            count = partial(search.starts, _MOST_COUNTED + 1)
+            self.window.tasks.in_thread("Counting", count, partial(self._show_count, query))
+
+    def _show_count(self, query: str, starts: list[int]) -> None:
+        if starts and query == self._counted == self.bar.field.text().strip() and self.bar.isVisible():
+            self._starts = starts
+            place = bisect_left(starts, self.document.extent(*self.editor.selection)[0]) + 1
+            count = f"{place} of {len(starts)}" if len(starts) <= _MOST_COUNTED else f"Over {_MOST_COUNTED:,}"
+            self.bar.result.setText(f"{count}   {_ADVICE}")
 
     def closing(self) -> None:
         self._typing.stop()

@@ -73,6 +73,6 @@ class Legend(QWidget):
             self.summary.setText(f"{tally.confirmed_entries:,} of {tally.entries:,} entries confirmed")
         else:
             language = name_of(editor.document.matrix) or "varies"
-            self.summary.setText(
-                f"Main language: {language}\n{tally.unreviewed:,} of {tally.spans.total():,} spans to review"
-            )
+            waiting = f"{tally.unreviewed:,} of {tally.spans.total():,} spans to review"
+            unread = f"\n{tally.in_bulk:,} accepted in bulk, unread" if tally.in_bulk else ""
+            self.summary.setText(f"Main language: {language}\n{waiting}{unread}")

@@ -5,7 +5,11 @@ from PySide6.QtCore import QEvent, QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QApplication
 
+from app.window.features.finding import Finding
+from app.window.panels.legend import Legend
+from corpus_io.corrections import accept_all
 from corpus_io.runs import Origin
+from tests.driver import wait_until
 from tests.invented import GUESS, body_of, tei
 
 BODY = (
@@ -230,3 +234,24 @@ def test_a_bad_file_gives_a_message_and_leaves_the_open_book(start, book, tmp_pa
     user = start(book).open(tmp_path / "bad.xml")
     assert "bad.xml, line 2" in user.notices
     assert user.document.source.path == book
+
+
+def test_find_says_which_of_how_many_matches_is_shown(start, book):
+    user = start(book)
+    bar = user.window.feature(Finding).bar
+    user.press("Ctrl+F")
+    user.type("PAR hazard")
+    user.press("Return")
+    user.settle()
+    assert bar.result.text().startswith("1 of 2")
+    user.press("Return")
+    assert bar.result.text().startswith("2 of 2")
+    user.type("s")
+    user.press("Return")
+    assert bar.result.text() == "Not found"
+
+
+def test_the_legend_says_how_many_spans_were_accepted_unread(start, book):
+    user = start(book)
+    user.editor.apply(accept_all(user.document))
+    wait_until(lambda: "3 accepted in bulk, unread" in user.window.findChild(Legend).summary.text())
