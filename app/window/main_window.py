@@ -253,3 +253,4 @@ class MainWindow(QMainWindow):
             self.tasks.cancel_all()
             for feature in self.features:
                 feature.shut_down()
+            self.preferences.write_out()

@@ -26,3 +26,7 @@ class Preferences:
 
     def set(self, name: str, value: Any) -> None:
         self._store.setValue(name, json.dumps(value))
+
+    def write_out(self) -> None:
+        """Qt would otherwise wait until it is idle, or until the program ends."""
+        self._store.sync()

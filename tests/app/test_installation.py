@@ -22,15 +22,16 @@ def site(own_home):
 
 
 def doctor(tmp_path):
-    without_encoder = os.environ | {"HF_HOME": str(tmp_path)}
+    without_encoder = os.environ | {"HF_HOME": str(tmp_path), "TMPDIR": str(tmp_path)}
     return subprocess.run(
         [sys.executable, "-m", "app", "doctor"], capture_output=True, text=True, env=without_encoder
     )
 
 
-def test_the_doctor_passes(tmp_path):
+def test_the_doctor_passes_and_leaves_nothing_behind(tmp_path):
     result = doctor(tmp_path)
     assert (result.returncode, result.stdout.splitlines()[-1]) == (0, "This installation works.")
+    assert not list(tmp_path.glob("antiqua*"))
 
 
 def test_the_doctor_fails_on_a_damaged_model_of_the_site(site, tmp_path):
