@@ -15,6 +15,11 @@ Features = dict[str, NDArray[Any]]
 
 _FREQUENT = 4  # the logarithm of a count
 _OF_ONE_LANGUAGE = ("suffix", "prefix", "near", "accents", "class", "kind", "style", "marker")
+_SURROUNDINGS = (
+    *(f"sentence {part}" for part in ("opener", "before", "first", "closing", "after", "is last", "number")),
+    *("sentence holds", "sentence holds headword", "place", "place from end", "brackets", "after colon"),
+    *("previous mark", "next mark", "last abbreviation", "last rule"),
+)
 _MARGINS = (0.7, 2.0, 4.0, 8.0)
 
 
@@ -161,6 +166,12 @@ def structure_features(batch: Context, lexicon: Lexicon, language: Column) -> Fe
         "languages": joined(at(language, batch.previous_word), language),
         "headword's language": joined(at(language, batch.headword) == language, brackets),
     }
+
+
+def surroundings(batch: Context, lexicon: Lexicon) -> Features:
+    """Those that say where a token stands, and not what it is."""
+    features = structure_features(batch, lexicon, np.zeros(len(batch), np.uint32))
+    return {name: features[name] for name in _SURROUNDINGS}
 
 
 def starter_features(batch: Context, language: Column) -> Features:

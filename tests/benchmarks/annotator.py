@@ -39,9 +39,7 @@ class Setting(NamedTuple):
 
 
 SETTINGS = {
-    Kind.DICTIONARY: Setting(
-        (0.002, 0.005, 0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.13, 0.16, 0.19, 0.22, 0.25), (0.05, 0.1, 0.25)
-    ),
+    Kind.DICTIONARY: Setting((0.002, 0.005, *(percent / 100 for percent in range(1, 26))), (0.05, 0.1, 0.25)),
     Kind.BOOK: Setting((0.001, 0.0025, 0.005, 0.01, 0.015, 0.02, 0.03), (0.005, 0.01, 0.03)),
 }
 

@@ -22,7 +22,7 @@ _MEMORIES = (1, 30)  # a head each: one suits short spans, and the other long on
 _ROW, _MARGIN = 128, 32  # tokens that a row labels, and those on each side that are only context
 _ROWS_AT_ONCE = 16
 _RULED_OUT = -1e4
-_QUICK_WEIGHT = 0.5
+_QUICK_WEIGHT = 1 / 3
 _QUICK_FLOOR = 1e-3
 
 
@@ -124,10 +124,10 @@ class Panel:
 
 
 def combined(own: Marginals, quick: Marginals) -> Marginals:
-    """A product of experts. Labels that only `quick` knows keep the probability that it gives them."""
+    """A weighted geometric mean. Labels that only `quick` knows keep the probability that it gives them."""
     labels = tuple(dict.fromkeys(own.labels + quick.labels))
     values, size = quick.over(labels), len(own.labels)
-    product = own.values * (values[:, :size] + _QUICK_FLOOR) ** _QUICK_WEIGHT
+    product = own.values ** (1 - _QUICK_WEIGHT) * (values[:, :size] + _QUICK_FLOOR) ** _QUICK_WEIGHT
     values[:, :size] = (
         product / product.sum(axis=1, keepdims=True) * (1 - values[:, size:].sum(1, keepdims=True))
     )

@@ -13,12 +13,15 @@ from corpus_io.runs import NO_LABEL
 from corpus_io.tokens import Flags, Offsets
 from models.dictionary.batch import Book, spaced_out
 from models.dictionary.context import Context
+from models.dictionary.lexicon import Lexicon
 from models.dictionary.marginals import Marginals
 from models.dictionary.model import Model, Tagger
+from models.dictionary.thorough.emphasis import surroundings_of_words
 from models.dictionary.thorough.encoder import Encoder, Snippet, current_encoder
 from models.dictionary.thorough.panel import Panel, Tokens, combined
 from models.dictionary.thorough.training import Unlabelled, train_panel
 from models.dictionary.thorough.vectors import encode, unencoded, vectors_of
+from models.dictionary.word_classes import word_classes
 from models.progress import Progress
 
 # In tokens. Training would not get through more.
@@ -127,7 +130,9 @@ def learn(
             Marginals(labels, np.concatenate([guess.over(labels) for guess in guesses])),
             np.concatenate([batch.is_sign for batch in samples]),
         )
-    return (yield from train_panel(_tokens(encoder, lessons), names, unlabelled))
+    lexicon = Lexicon(word_classes(tuple(dict.fromkeys(book.text for book in books))))
+    surroundings = np.vstack([surroundings_of_words(batch, lexicon) for batch in (*lessons, *samples)])
+    return (yield from train_panel(_tokens(encoder, lessons), names, unlabelled, surroundings))
 
 
 def _tokens(encoder: Encoder, batches: Sequence[Context]) -> Tokens:

@@ -12,19 +12,21 @@ from torch.nn import functional
 
 from corpus_io.runs import NO_LABEL
 from corpus_io.tokens import Offsets
+from models.dictionary.hashing import Column
 from models.dictionary.marginals import Marginals
+from models.dictionary.thorough.emphasis import Emphasis, find_emphasis
 from models.dictionary.thorough.head import WIDTH, Head, chain_loss
 from models.dictionary.thorough.panel import Panel, Tokens, combined
 from models.progress import Progress
 
 # The work is fixed, so retraining takes the same time however much has been labelled.
-_ROUNDS, _STEPS_PER_ROUND = 12, 25
+_ROUNDS, _STEPS_PER_ROUND = 15, 25
 _ROWS, _ROW = 8, 64
 _RATE, _WARM_UP = 8e-3, 15
-_VECTOR_DROPOUT, _TOKEN_DROPOUT, _FEATURE_DROPOUT, _STATE_DROPOUT = 0.3, 0.1, 0.2, 0.2
+_VECTOR_DROPOUT, _TOKEN_DROPOUT, _FEATURE_DROPOUT, _STATE_DROPOUT = 0.3, 0.2, 0.2, 0.2
 _SMOOTHING = 0.1
 _CHAIN_WEIGHT, _TOKEN_WEIGHT = 2.0, 0.5
-_GUESSING_ROUND, _SURE = 7, 0.8
+_GUESSING_ROUND, _SURE = 9, 0.75
 _GUESSED_ROWS = 4
 _MASKS = 512
 _UNKNOWN = -100
@@ -44,9 +46,9 @@ class _Lesson(NamedTuple):
 
 
 def train_panel(
-    tokens: Tokens, names: NDArray[np.str_], unlabelled: Unlabelled | None
+    tokens: Tokens, names: NDArray[np.str_], unlabelled: Unlabelled | None, surroundings: Column
 ) -> Generator[Progress, None, Panel]:
-    """`names` has a label for each token, or an empty string."""
+    """`names` has a label for each token, or an empty string. `surroundings` goes on over the unlabelled."""
     features, counts = np.unique(tokens.features, return_counts=True)
     panel = Panel.untrained(
         tuple(np.unique(names[names != NO_LABEL]).tolist()),
@@ -54,15 +56,18 @@ def train_panel(
         tokens.vectors.mean(axis=0, dtype=np.float32),
         tokens.vectors.std(axis=0, dtype=np.float32) + 1,
     )
+    vectors = np.vstack([tokens.vectors, unlabelled.tokens.vectors]) if unlabelled else tokens.vectors
+    emphasis = find_emphasis(panel, vectors, surroundings)
     students = [_Student(head, seed) for seed, head in enumerate(panel.heads)]
-    lessons = [(_lesson(panel, tokens, names), _ROWS)]
+    lessons = [(_lesson(panel, emphasis, tokens, names), _ROWS)]
     for number in range(_ROUNDS):
         yield Progress("Learning", number + 1, _ROUNDS)
         if unlabelled and number == _GUESSING_ROUND:
-            lessons.append((_lesson(panel, unlabelled.tokens, _guesses(panel, unlabelled)), _GUESSED_ROWS))
+            guesses = _guesses(emphasis.built_into(panel), unlabelled)
+            lessons.append((_lesson(panel, emphasis, unlabelled.tokens, guesses), _GUESSED_ROWS))
         with _a_core_each() as pool:
             list(pool.map(lambda student: student.study(lessons), students))
-    return panel
+    return emphasis.built_into(panel)
 
 
 def _guesses(panel: Panel, unlabelled: Unlabelled) -> NDArray[np.str_]:
@@ -73,10 +78,10 @@ def _guesses(panel: Panel, unlabelled: Unlabelled) -> NDArray[np.str_]:
     return np.where(values.max(axis=1) > _SURE, Marginals(own.labels, values).names, NO_LABEL)
 
 
-def _lesson(panel: Panel, tokens: Tokens, names: NDArray[np.str_]) -> _Lesson:
+def _lesson(panel: Panel, emphasis: Emphasis, tokens: Tokens, names: NDArray[np.str_]) -> _Lesson:
     labels = np.where(names == NO_LABEL, _UNKNOWN, np.searchsorted(panel.labels, names))
     return _Lesson(
-        panel.standardised(tokens.vectors),
+        emphasis.applied(panel.standardised(tokens.vectors)),
         torch.from_numpy(panel.numbered(tokens.features)),
         torch.from_numpy(labels),
         np.split(np.arange(len(names)), np.flatnonzero(tokens.opens)[1:]),

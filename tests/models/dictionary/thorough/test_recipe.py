@@ -47,7 +47,7 @@ def test_the_chain_loss_sums_over_the_paths_that_fit():
 
 def test_a_label_that_only_quick_knows_keeps_its_share():
     own, quick = (
-        Marginals(("a", "b"), np.array([[0.9, 0.1]])),
+        Marginals(("a", "b"), np.array([[27 / 28, 1 / 28]])),
         Marginals(("c", "b", "a"), np.array([[0.6, 0.2, 0.2]])),
     )
     assert panel.combined(own, quick).over(["a", "b", "c"])[0] == pytest.approx([0.36, 0.04, 0.6], abs=1e-5)
