@@ -8,6 +8,7 @@ import sys
 import pytest
 
 from app.cli.main import main
+from app.operations.session import Session
 
 TALE = "Das Kind lief in den Wald und weinte leise. "
 TREATISE = "Wie der gelehrte Autor in seinem Buche schreibt: "
@@ -80,6 +81,16 @@ def test_retrained_models_are_scored_saved_and_used(tmp_path, capsys, neural):
     assert float(by_character[3]) > 0.9
     tale, treatise = (forecast(capsys, books / f"{n}.xml", "--model", tmp_path / "models") for n in (0, 1))
     assert tale["hosts_switching"] < 0.5 < treatise["hosts_switching"]
+
+
+def test_the_books_of_a_corpus_project_are_all_read(tmp_path, capsys, neural):
+    (books := tmp_path / "books").mkdir()
+    for number in range(3):
+        write_book(books / f"{number}.xml", TALE * (number + 1))
+    session = Session.open(books)
+    session.close()
+    assert main(["train-forecast", str(session.project.path)]) == 1
+    assert "different authors or books, not 3" in capsys.readouterr().err
 
 
 def test_posts_get_the_forecast_by_word(tmp_path, capsys, neural):

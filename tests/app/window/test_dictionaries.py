@@ -180,3 +180,16 @@ def test_lex0_can_leave_out_unreviewed_entries_and_takes_a_languages_name(labell
         "Abend",
         "de",
     )
+
+
+@pytest.mark.parametrize("name", ["pc", "sign"])
+def test_tab_passes_over_punctuation_under_any_name(start, sample_dictionary, name):
+    user = start(sample_dictionary, models=True)
+    user.editor.change_settings(
+        "Scheme", scheme=Scheme("Own", (Label("structure", name, tei="pc"),)).as_data()
+    )
+    user.find("Abend")
+    comma = user.document.extent(user.editor.token + 1, user.editor.token + 2)
+    user.document.write(Runs.from_spans("structure", [Span(*comma, name, Origin.CONFIRMED)]))
+    user.press("Tab")
+    assert user.selected == "m."
