@@ -1,6 +1,6 @@
 """Files that a released Antiqua stored must open whole for ever. Never rewrite them: add a folder.
 
-They were made from the invented samples.
+They were made from invented texts.
 """
 
 import lzma
@@ -12,6 +12,7 @@ from corpus_io.emendations.readings import reading_of
 from corpus_io.runs import Origin
 from corpus_io.scheme import Label, read_scheme
 from models.dictionary.tagger import load_model, predict
+from tests.app.test_forecast import TALE, TREATISE, forecast, write_book
 
 FORMAT_1 = Path(__file__).parent / "released" / "format-1"
 
@@ -51,6 +52,15 @@ def test_a_model_still_labels(tmp_path):
     for runs in predict(document, model=load_model(FORMAT_1 / "dictionary.antiqua-model")):
         document.write(runs)
     assert document.layer("structure").name_at(document.entries()[-1][0]) == "formlem"
+
+
+def test_retrained_forecasts_still_tell_their_books_apart(tmp_path, capsys):
+    tale, treatise = (
+        forecast(capsys, write_book(tmp_path / "a.xml", body * 8), "--model", FORMAT_1 / "forecast")
+        for body in (TALE, TREATISE)
+    )
+    assert tale["hosts_switching"] < 0.5 < treatise["hosts_switching"]
+    assert tale["expected_embedded_share"] < treatise["expected_embedded_share"]
 
 
 def test_a_scheme_keeps_every_field():
