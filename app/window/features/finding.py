@@ -54,11 +54,12 @@ class Finding(Feature):
         self._counted, self._starts = "", list[int]()
 
     def opened(self, editor: Editor) -> None:
-        self._forget_count()
         editor.edited.connect(self._forget_count)
 
     def _forget_count(self) -> None:
-        self._counted = ""
+        if self._counted:
+            self._counted = ""
+            self.bar.result.setText(_ADVICE)
 
     def commands(self) -> Iterable[Command]:
         yield self.command("find", "Find…", "Go", self._show)
@@ -107,4 +108,6 @@ class Finding(Feature):
 
     def closing(self) -> None:
         self._typing.stop()
+        self._counted = ""
+        self.bar.result.setText(_ADVICE)
         self.bar.hide()

@@ -249,6 +249,11 @@ def test_find_says_which_of_how_many_matches_is_shown(start, book):
     user.type("s")
     user.press("Return")
     assert bar.result.text() == "Not found"
+    user.press("Backspace", "Return")
+    user.settle()
+    (other := book.with_name("other.xml")).write_text(tei("<p>Nichts davon.</p>"))
+    user.open(other).press("Ctrl+F")
+    assert " of " not in bar.result.text()
 
 
 def test_the_legend_says_how_many_spans_were_accepted_unread(start, book):
