@@ -27,6 +27,11 @@ from corpus_io.writers.tei_corrections import with_corrections
 from corpus_io.writers.tei_new import write_new_tei
 from corpus_io.writers.tei_source import write_into_source
 
+_SIDE_FILE_NOTICE = (
+    "This TEI profile cannot mark unreviewed spans, so a file ending in .origins.json lists them. "
+    "Keep it beside its book."
+)
+
 
 class Format(StrEnum):
     TEI = "tei"
@@ -190,7 +195,4 @@ def save(export: Export, target: Path) -> list[str]:
             raise
         if previous and not export.origins:
             set_origins(b"")
-    kept = (
-        f"This TEI profile cannot mark unreviewed spans, so {origins.name} lists them. Keep the two together."
-    )
-    return [*export.notices, kept] if export.origins else export.notices
+    return [*export.notices, _SIDE_FILE_NOTICE] if export.origins else export.notices

@@ -24,7 +24,7 @@ class Exported(NamedTuple):
     folder: Path
     books: int
     errors: list[str]
-    notices: list[str]
+    notices: list[str]  # each once, with the files that it is about
 
 
 def check_target(corpus: Corpus, folder: Path) -> None:
@@ -59,8 +59,17 @@ def export_corpus(
     finally:
         shutil.rmtree(partial, ignore_errors=True)
     errors = [outcome.error for outcome in outcomes if outcome.error]
-    notices = [f"{outcome.source.name}: {notice}" for outcome in outcomes for notice in outcome.notices]
-    yield Exported(folder, len(outcomes) - len(errors), errors, notices)
+    yield Exported(folder, len(outcomes) - len(errors), errors, _notices(outcomes))
+
+
+def _notices(outcomes: list[Outcome]) -> list[str]:
+    about: dict[str, list[str]] = {}
+    for outcome in outcomes:
+        for notice in outcome.notices:
+            about.setdefault(notice, []).append(outcome.source.name)
+    return [
+        f"{f'{len(files)} books' if files[1:] else files[0]}: {notice}" for notice, files in about.items()
+    ]
 
 
 def preview(project: Path, book: int, options: ExportOptions) -> str:

@@ -59,16 +59,12 @@ class CorpusExport(Feature):
         lines = [
             f"Exported {counted(result.books, 'book')} to {result.folder}. {SPAN_TABLE} lists every span."
         ]
-        for what, found in (("had to be skipped", result.errors), ("came with a notice", result.notices)):
-            lines += (
-                [
-                    f"{counted(len(found), 'file')} {what}:",
-                    *found[:_MOST_NAMED],
-                    "…" * (len(found) > _MOST_NAMED),
-                ]
-                if found
-                else []
-            )
+        if result.errors:
+            lines.append(f"{counted(len(result.errors), 'file')} had to be skipped:")
+        for found in (result.errors, result.notices):
+            lines += found[:_MOST_NAMED]
+            if more := found[_MOST_NAMED:]:
+                lines.append(f"And {len(more):,} more.")
         self.window.notices.show_notice(" ".join(lines))
 
     def _on_end(self, error: str) -> None:

@@ -167,6 +167,17 @@ def test_the_corpus_is_exported_with_the_latest_correction(start, folder, tmp_pa
     assert ",fr,confirmed," in (tmp_path / "books-tagged" / "all-spans.csv").read_text("utf-8")
 
 
+def test_a_notice_about_many_books_is_given_once(start, tmp_path):
+    profile = '<?xml-model href="basisformat.rng"?>'
+    for path in write_corpus(tmp_path / "books").rglob("*.xml"):
+        path.write_text(path.read_text("utf-8").replace("<TEI", f"{profile}<TEI"), "utf-8")
+    user = start(tagged(tmp_path / "books").folder)
+    user.through_dialogs(lambda: user.press("Ctrl+Shift+E"), lambda _: user.press("Return"))
+    wait_until(lambda: not user.window.feature(CorpusExport).stream.is_running)
+    assert user.notices.count(".origins.json") == 1
+    assert "3 books: This TEI profile" in user.notices
+
+
 def test_a_read_only_folder_asks_for_a_place(start, tmp_path, monkeypatch):
     folder, create = write_corpus(tmp_path / "books"), Project.create
 
