@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--as", dest="kind", choices=[each.value for each in Kind], help="default: guessed")
     add("--matrix", type=_language, metavar="CODE", help="a book's main language; default: read or detected")
     add("--encoding", type=_encoding, metavar="NAME", help="of plain text; default: detected")
-    add("--reviewed-only", action="store_true", help="leave out labels that nobody has reviewed")
+    add("--reviewed-only", action="store_true", help="leave out predictions that nobody has accepted")
     add("--on-elements", action="store_true", help="put xml:lang on an element that a checked span fills")
     add(
         "--corrections",

@@ -44,8 +44,8 @@ def in_words(book: BookForecast) -> str:
     verdict = "probably hosts" if book.hosts_switching >= LIKELY else "probably hosts little or no"
     sentences = [
         *book.warnings,
-        f"This book {verdict} code-switching: the chance that 1 word in {HOSTING} or more is in roman type "
-        f"or Greek is {book.hosts_switching:.0%}.",
+        f"This book {verdict} code-switching: there is a chance of {book.hosts_switching:.0%} that roman "
+        f"type and Greek together have at least 1 word in {HOSTING}.",
     ]
     likely = [name_of(code) for code, chance in book.languages.items() if chance >= LIKELY]
     possible = [name_of(code) for code, chance in book.languages.items() if POSSIBLE <= chance < LIKELY]

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from app.operations.opening import open_documents
+from app.operations.table import small_percent
 from app.operations.tagging import tag_document
 from corpus_io.document import Document
 from corpus_io.languages import name_of
@@ -46,7 +47,10 @@ def as_rows(counts: Counts) -> list[tuple[str, str]]:
         *((TITLES[key], str(found)) for key, found in measure(counts).items()),
         ("Switches", f"{counts.switches:,}"),
         ("Words", f"{words:,}"),
-        *((name_of(code), f"{size:,} ({size / words:.2%})") for code, size in counts.languages.items()),
+        *(
+            (name_of(code), f"{size:,} ({small_percent(size / words)})")
+            for code, size in counts.languages.items()
+        ),
         ("Unreviewed", unreviewed),
     ]
 

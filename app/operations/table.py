@@ -19,3 +19,7 @@ def cell_text(cell: object) -> str:
 
 def is_figure(cell: object) -> bool:
     return bool(_FIGURE.fullmatch(cell_text(cell)))
+
+
+def small_percent(share: float) -> str:
+    return "<0.01%" if 0 < share < 0.0001 else f"{share:.2%}"

@@ -34,6 +34,8 @@ def read(path: Path, encoding: str = "") -> Document:
 
 def load(path: Path, encoding: str = "") -> Source:
     """A file's bytes, unpacked if it is .xz. `encoding` is for text that does not declare its own."""
+    if path.is_dir():
+        raise file_error(path, "is a folder, but this takes one file. Name a file in it.")
     with naming_file(path, "read"), lzma.open(path) if path.suffix == ".xz" else path.open("rb") as stream:
         try:
             too_large = path.stat().st_size > limits.FILE_BYTES

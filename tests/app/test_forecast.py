@@ -56,6 +56,11 @@ def test_a_book_that_is_not_german_gets_a_warning(tmp_path, capsys):
     assert "know only German books. This one is in English" in capsys.readouterr().err
 
 
+def test_a_folder_is_refused_with_what_to_do(tmp_path, capsys):
+    assert main(["forecast", str(tmp_path)]) == 1
+    assert "is a folder, but this takes one file" in capsys.readouterr().err
+
+
 def test_forecasting_needs_no_training_library(tmp_path):
     script = (
         "import sys; from app.cli.main import main; "

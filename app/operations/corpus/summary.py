@@ -14,6 +14,7 @@ from models.switching.stretches import counted_as
 class Summary(NamedTuple):
     spans: int
     unreviewed: int
+    in_bulk: int
     from_source: int
     words: Counter[str]  # embedded, by language
 
@@ -27,4 +28,6 @@ def summarise(table: SpanTable, vocabulary: Vocabulary) -> Summary:
     for label, total in enumerate(np.bincount(rows["label"][embedded], rows["words"][embedded]).tolist()):
         if total:
             words[counted_as(vocabulary.labels.values[label])] += int(total)
-    return Summary(sum(origins), sum(origins[: Origin.BULK]), origins[Origin.SOURCE], words)
+    return Summary(
+        sum(origins), sum(origins[: Origin.BULK]), origins[Origin.BULK], origins[Origin.SOURCE], words
+    )

@@ -18,8 +18,8 @@ from models.forecast.expected import Place
 _CONTEXT, _LONGEST = 45, 200  # characters
 _BOOK = "The forecast for the book reads only the words of its main language."
 _PLACES = (
-    "Here the text so far made a switch likely, but none is tagged. OCR may have turned Greek into "
-    "“Bxlos” there; many others are names and loans."
+    "Here the text so far made a switch likely, but none is tagged. Many such places are names and "
+    "loans, but some may be foreign words that OCR has garbled."
 )
 
 
@@ -29,10 +29,10 @@ def book_page(job: Job, book: BookForecast | None) -> Page:
         return Page(title, job, _BOOK)
     names, chances = [name_of(code) for code in book.languages], list(book.languages.values())
     rows = [(name, f"{p:.0%}", ocr_advice(p)) for name, p in zip(names, chances, strict=True)]
-    y_title = f"Chance of 1 word in {HOSTING_A_LANGUAGE:,} or more"
+    y_title = f"Chance that a language has at least 1 word in {HOSTING_A_LANGUAGE:,}"
     plot = Plot(names, [Series("chance", chances)], Style.BARS, y_title=y_title, percent=True)
     table = Table(title, ("language", "chance", "OCR model"), rows)
-    return Page(title, job, f"{in_words(book)}\n{_BOOK}", table, plot)
+    return Page(title, job, in_words(book), table, plot)
 
 
 class _PlaceRows(Sequence[Sequence[object]]):

@@ -23,7 +23,8 @@ _LANGUAGES_CHARTED = 5
 _LONGEST_CHARTED = 20  # words; longer spans share the last bar
 _MEANINGS = (
     "The M-index says how evenly the languages are mixed (0 to 1), the I-index how often the language "
-    "changes (0 to 1), and burstiness whether the changes come regularly (−1) or in bursts (1)."
+    "changes (0 to 1; normalised, against how often it could), and burstiness whether the changes come "
+    "regularly (−1) or in bursts (1)."
 )
 _NOTHING_EMBEDDED = "No word is labelled as another language."
 
@@ -48,7 +49,7 @@ def _per_cent(shares: ByLanguage) -> ByLanguage:
 
 
 def _unreviewed(counts: Counts, whole: str) -> str:
-    return f"Unreviewed in the {whole}: {dict(as_rows(counts))['Unreviewed']}."
+    return f"Unreviewed or accepted in bulk, in the {whole}: {dict(as_rows(counts))['Unreviewed']}."
 
 
 @dataclass(frozen=True)
@@ -140,12 +141,16 @@ class MeasurePages:
         return Page(title, self.job, note, table, plot if shares else None)
 
     def _by_book(self, books: "Sequence[BookCounts]", caveat: str) -> Page:
+        measures = [measure(book.counts).values() for book in books]
         rows = [
             (
                 *(book.title, book.year, book.counts.words),
-                *(*measure(book.counts).values(), book.counts.unreviewed_embedded_share),
+                *("undefined" if each.value is None else each for each in found),
+                book.counts.unreviewed_embedded_share,
             )
-            for book in books
+            for book, found in zip(books, measures, strict=True)
         ]
+        if reasons := sorted({each.reason for found in measures for each in found if each.reason}):
+            caveat += f" A measure is undefined where {', or '.join(reasons)}."
         header = ("title", "year", "words", *TITLES.values(), "unreviewed share of embedded words")
         return Page("Corpus: by book", self.job, caveat, Table("Measures by book", header, rows))

@@ -39,7 +39,7 @@ _FORMATS = {
     Format.CSV: "A CSV table for each book",
     Format.CONLL: "CoNLL",
 }
-_COLUMNS = (Column("File"), Column("New spans", 10, True), Column("Unreviewed", 11, True))
+_COLUMNS = (Column("File"), Column("New spans", 10, True), Column("To review", 11, True))
 
 
 def _free_name(folder: Path) -> Path:
@@ -58,7 +58,7 @@ class CorpusExportDialog(QDialog):
         self.format.addItems(list(_FORMATS.values()))
         self.folder = QLineEdit(str(_free_name(corpus.folder)))
         browse = QPushButton("&Browse…", autoDefault=False)
-        self.reviewed_only = QCheckBox("&Leave out what nobody has reviewed")
+        self.reviewed_only = QCheckBox("&Leave out predictions that nobody has accepted")
         self.on_elements = QCheckBox("Put xml:lang on an &element that a checked span fills")
         self.state, self.books = plain_label(), Grid("Books")
         self.preview = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
@@ -103,7 +103,7 @@ class CorpusExportDialog(QDialog):
         return self._corpus.folder.parent / Path(self.folder.text().strip()).expanduser()
 
     def _figures(self, book: int) -> tuple[int, int]:
-        spans, unreviewed, from_source, _ = self._summaries[book]
+        spans, unreviewed, _, from_source, _ = self._summaries[book]
         left_out = unreviewed * self.options.reviewed_only
         return spans - from_source - left_out, unreviewed - left_out
 
@@ -119,9 +119,11 @@ class CorpusExportDialog(QDialog):
         self._show_preview()
         new, unreviewed = map(sum, zip(*map(self._figures, self._summaries), strict=True))
         waiting = len(set(self._books) - self._summaries.keys() - self._corpus.problems.keys())
+        in_bulk = sum(summary.in_bulk for summary in self._summaries.values())
         self.state.setText(
             f"{counted(new, 'new span')} in {counted(len(self._summaries), 'book')}."
-            + f" Unreviewed, and marked as predictions: {unreviewed:,}." * bool(unreviewed)
+            + f" Recorded as predictions: {unreviewed:,}." * bool(unreviewed)
+            + f" Recorded as accepted in bulk: {in_bulk:,}." * bool(in_bulk)
             + f" {counted(waiting, 'book')} not tagged yet will be written as found." * bool(waiting)
             + f" {SPAN_TABLE} lists every span. Your own files stay untouched."
         )

@@ -12,6 +12,7 @@ from app.operations.corpus.corpus import Corpus
 from app.operations.corpus.folded_text import form_of
 from app.operations.corpus.span_table import SpanTable
 from app.operations.corpus.summary import Summary, summarise
+from app.operations.table import small_percent
 from app.window.corpus.grid import Cell, Column, Grid, Row
 from app.window.corpus.wording import counted
 from app.window.panels.plain import OneLine, plain_label
@@ -19,10 +20,10 @@ from corpus_io.languages import name_of
 
 _COLUMNS = (
     *(Column("Title", 36), Column("Author", 22), Column("Year", 6)),
-    *(Column("Words", 9, True), Column("Spans", 8, True), Column("Reviewed", 11, True)),
+    *(Column("Words", 9, True), Column("Spans", 8, True), Column("Decided", 11, True)),
 )
 _HINT = "Enter: open   Left, Right: sort by another column   Space: reverse"
-_NO_SUMMARY = Summary(0, 0, 0, Counter())
+_NO_SUMMARY = Summary(0, 0, 0, 0, Counter())
 
 
 def _percent(share: float) -> str:
@@ -97,21 +98,21 @@ class LibraryPanel(QWidget):
 
     def _values(self, book: int) -> list[Any]:
         facts, summary = self._corpus.facts[book], self._summary(book)
-        reviewed = 1 - summary.unreviewed / max(summary.spans, 1) if book in self._summaries else 0
+        decided = 1 - summary.unreviewed / max(summary.spans, 1) if book in self._summaries else 0
         shares = [summary.words[language] / max(facts.words, 1) for language in self._languages]
         names = [facts.title, facts.author, facts.year]
-        return [*names, facts.words, summary.spans, reviewed, self._note(book).text, *shares]
+        return [*names, facts.words, summary.spans, decided, self._note(book).text, *shares]
 
     def _row(self, row: int) -> Row:
         book = self.order[row]
-        title, author, year, words, spans, reviewed, _, *shares = self._values(book)
+        title, author, year, words, spans, decided, _, *shares = self._values(book)
         is_known, is_open = book in self._summaries, book == self._open_book
         return [
             Cell(title, is_open, help=f"{title} ({self._corpus.books[book].path.name})"),
             *(Cell(author, is_open), Cell(year, is_open), f"{words:,}" if words else ""),
-            *((f"{spans:,}", _percent(reviewed) if spans else "–") if is_known else ("", "")),
+            *((f"{spans:,}", _percent(decided) if spans else "–") if is_known else ("", "")),
             self._note(book),
-            *("" if not share else f"{share:.2%}" if share >= 0.0001 else "<0.01%" for share in shares),
+            *(small_percent(share) if share else "" for share in shares),
         ]
 
     def _arrange(self, _text: str = "", *, follow: bool = False) -> None:

@@ -58,7 +58,7 @@ class Labelling(Feature):
         )
         yield command("remove", "Remove label", "Label", lambda: self._label(self.editor.layer, NO_LABEL))
         yield command("apply-everywhere", "Apply to every identical string", "Label", self._apply_everywhere)
-        yield command("accept-all", "Accept all predictions unread", "Label", self._accept_all)
+        yield command("accept-all", "Accept all predictions in bulk, unread", "Label", self._accept_all)
         yield from self._label_commands() if self.has_document() else ()
         yield command("other-language", "Another language…", "Label", self._label_other_language, group=True)
 

@@ -52,7 +52,7 @@ class ExportDialog(QDialog):
         self._is_labelling = is_labelling
         is_book = document.kind == Kind.BOOK
         self._unreviewed = count_unreviewed(document) if is_book else len(unreviewed_entries(document))
-        self.reviewed_only = QCheckBox("&Leave out what nobody has reviewed")
+        self.reviewed_only = QCheckBox("&Leave out predictions that nobody has accepted")
         self.on_elements = QCheckBox("Put xml:lang on an &element that a checked span fills")
         self.on_elements.setVisible(document.kind == Kind.BOOK and document.source.markup is not None)
         self.state = plain_label()

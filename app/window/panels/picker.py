@@ -78,6 +78,8 @@ class Picker(QDialog, Generic[T]):
         self.rows.clear()
         self.rows.addTopLevelItems([QTreeWidgetItem([choice.title, choice.detail]) for choice in self._shown])
         self.rows.setCurrentIndex(self.rows.model().index(0, 0))
+        if not self._shown:
+            QTreeWidgetItem(self.rows, ["Nothing matches"]).setFlags(Qt.ItemFlag.NoItemFlags)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down, Qt.Key.Key_PageUp, Qt.Key.Key_PageDown):

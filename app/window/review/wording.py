@@ -12,7 +12,7 @@ _QUOTED_CHARACTERS = 30
 _EXPLANATIONS = {
     Reason.DOUBT: "{words} may be {rival}, not {label}. {key} flips it.",
     Reason.UNCHECKED: "{words} is probably {label}, but nobody has checked it.",
-    Reason.MISSED: "{words} may be a missed span of {rival}. {key} marks it.",
+    Reason.MISSED: "{words} may be a missed span of {rival}. {key} marks it; confirming keeps it {label}.",
     Reason.TWO_WAYS: "{words} is {label} here, but {rival} in {places}.",
     Reason.SLIP: "{words} was checked as {label} here, but as {rival} in {places}.",
     Reason.MAY_START: "A new entry may start at {words}.",
