@@ -68,7 +68,8 @@ def _notices(outcomes: list[Outcome]) -> list[str]:
         for notice in outcome.notices:
             about.setdefault(notice, []).append(outcome.source.name)
     return [
-        f"{f'{len(files)} books' if files[1:] else files[0]}: {notice}" for notice, files in about.items()
+        f"{len(files)} books: {notice}" if len(files) > 1 else f"{files[0]}: {notice}"
+        for notice, files in about.items()
     ]
 
 

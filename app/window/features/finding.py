@@ -92,18 +92,21 @@ class Finding(Feature):
                 self._show()
             return
         self.editor.select(*found)
-        if query == self._counted:
-            self._show_count(query, self._starts)
-        elif self.bar.isVisible():
+        if query != self._counted and self.bar.isVisible():
             self._counted, self._starts = query, []
             count = partial(search.starts, _MOST_COUNTED + 1)
-            self.window.tasks.in_thread("Counting", count, partial(self._show_count, query))
+            self.window.tasks.in_thread("Counting", count, partial(self._keep_count, query))
+        self._show_count()
 
-    def _show_count(self, query: str, starts: list[int]) -> None:
-        if starts and query == self._counted == self.bar.field.text().strip() and self.bar.isVisible():
+    def _keep_count(self, query: str, starts: list[int]) -> None:
+        if query == self._counted:
             self._starts = starts
-            place = bisect_left(starts, self.document.extent(*self.editor.selection)[0]) + 1
-            count = f"{place} of {len(starts)}" if len(starts) <= _MOST_COUNTED else f"Over {_MOST_COUNTED:,}"
+            self._show_count()
+
+    def _show_count(self) -> None:
+        if self._counted == self.bar.field.text().strip() and (total := len(self._starts)):
+            place = bisect_left(self._starts, self.document.extent(*self.editor.selection)[0]) + 1
+            count = f"{place} of {total}" if total <= _MOST_COUNTED else f"Over {_MOST_COUNTED:,}"
             self.bar.result.setText(f"{count}   {_ADVICE}")
 
     def closing(self) -> None:

@@ -48,7 +48,10 @@ class _Lesson(NamedTuple):
 def train_panel(
     tokens: Tokens, names: NDArray[np.str_], unlabelled: Unlabelled | None, surroundings: Column
 ) -> Generator[Progress, None, Panel]:
-    """`names` has a label for each token, or an empty string. `surroundings` goes on over the unlabelled."""
+    """`names` has a label for each token, or an empty string.
+
+    `surroundings` has a row for each of these tokens, and then for each unlabelled one.
+    """
     features, counts = np.unique(tokens.features, return_counts=True)
     panel = Panel.untrained(
         tuple(np.unique(names[names != NO_LABEL]).tolist()),
