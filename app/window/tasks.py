@@ -15,6 +15,7 @@ from app.window.panels.status import Status
 from corpus_io.errors import UserError
 from models.progress import Progress
 
+UNSEEN = ""  # the title of work that nothing waits for, so the window does not look busy
 CRASH_MESSAGE = "The process that runs the models has stopped, perhaps for lack of memory. Your work is safe."
 
 
@@ -76,7 +77,8 @@ class Tasks(QObject):
     def _begin(self, title: str, on_result: Callable[[Any], object]) -> _Task:
         task = _Task(title, on_result)
         self.running.append(task)
-        self._status.show_progress(task, Progress(title, 0, 0), lambda: self.end(task))
+        if title != UNSEEN:
+            self._status.show_progress(task, Progress(title, 0, 0), lambda: self.end(task))
         return task
 
     def _on_delivery(self, task: _Task, result: Any) -> None:

@@ -14,6 +14,7 @@ from app.window.editor import Editor
 from app.window.feature import Feature
 from app.window.main_window import MainWindow
 from app.window.panels.plain import plain_label
+from app.window.tasks import UNSEEN
 
 _TYPING_MILLISECONDS = 200
 _MOST_COUNTED = 1000
@@ -95,7 +96,7 @@ class Finding(Feature):
         if query != self._counted and self.bar.isVisible():
             self._counted, self._starts = query, []
             count = partial(search.starts, _MOST_COUNTED + 1)
-            self.window.tasks.in_thread("Counting", count, partial(self._keep_count, query))
+            self.window.tasks.in_thread(UNSEEN, count, partial(self._keep_count, query))
         self._show_count()
 
     def _keep_count(self, query: str, starts: list[int]) -> None:
