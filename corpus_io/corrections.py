@@ -68,11 +68,12 @@ def confirm_passage(document: Document, first: int, last: int) -> Edit:
         return Edit.planned("Confirm passage", document, [_confirmed(document, LANGUAGE, tokens)])
     # In blind work nothing is predicted. A language that nobody gave is then no decision.
     with_language = tokens[document.layer(LANGUAGE).origin[tokens] != Origin.NONE]
+    punctuation = scheme_of(document).exported_as("pc")
     signs = [
         _decided(document, token, token + 1, name)
         for token in tokens[document.layer(STRUCTURE).origin[tokens] == Origin.NONE].tolist()
         if not document.text[document.starts[token]].isalnum()
-        for name in scheme_of(document).exported_as("pc")[:1]
+        for name in punctuation[:1]
     ]
     others = np.setdiff1d(tokens, [document.token_at(sign.start) for sign in signs]).astype(np.int64)
     runs = [

@@ -8,7 +8,7 @@ from corpus_io.corrections import Range, layers_of, span_at
 from corpus_io.document import Document, Kind
 from corpus_io.layer import LAYOUT, Layout
 from corpus_io.runs import Origin
-from corpus_io.scheme import scheme_of
+from corpus_io.scheme import Scheme
 from corpus_io.tokens import Flags
 
 _FIRST_WINDOW = 2_000
@@ -41,9 +41,9 @@ def next_word(document: Document, token: int, step: int) -> int:
 
 
 def next_span(
-    document: Document, layer: str, origin: int, step: int, unreviewed: bool = False
+    document: Document, scheme: Scheme, layer: str, origin: int, step: int, unreviewed: bool = False
 ) -> Range | None:
-    labels, punctuation = document.layer(layer), scheme_of(document).exported_as("pc")
+    labels, punctuation = document.layer(layer), scheme.exported_as("pc")
 
     def in_span(window: slice) -> Flags:
         wanted: Flags = labels.label[window] != 0

@@ -133,7 +133,8 @@ class Labelling(Feature):
         self._go_to_unreviewed_span(last - 1)
 
     def _go_to_unreviewed_span(self, after: int) -> None:
-        find = partial(navigation.next_span, self.document, self.editor.layer, step=1, unreviewed=True)
+        scheme, layer = self.editor.scheme, self.editor.layer
+        find = partial(navigation.next_span, self.document, scheme, layer, step=1, unreviewed=True)
         if not (span := find(after) or find(-1)):
             done = f"No span is left to review. Export with {self.window.key_of('export')}."
             raise UserError(

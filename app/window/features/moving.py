@@ -60,9 +60,10 @@ class Moving(Feature):
         here = span_at(self.document, editor.layer, token)
         edge = (here[1] - 1 if step > 0 else here[0]) if here else token
         is_inside = here and (edge != token if extend else here != editor.selection and editor.span == here)
-        span = (
-            here if is_inside and step > 0 else navigation.next_span(self.document, editor.layer, edge, step)
-        )
+        if is_inside and step > 0:
+            span = here
+        else:
+            span = navigation.next_span(self.document, editor.scheme, editor.layer, edge, step)
         if not span:
             raise UserError(f"There is no span {'after' if step > 0 else 'before'} this place.")
         if extend:
