@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from app.operations.opening import open_documents
-from app.operations.table import small_percent
+from app.operations.table import percent, small_percent
 from app.operations.tagging import tag_document
 from corpus_io.document import Document
 from corpus_io.languages import name_of
@@ -40,9 +40,9 @@ def as_json(counts: Counts) -> dict[str, Any]:
 def as_rows(counts: Counts) -> list[tuple[str, str]]:
     """Titles and values, for people to read."""
     words = counts.words
-    unreviewed = f"{_percent(counts.unreviewed_share)} of all words"
+    unreviewed = f"{percent(counts.unreviewed_share, 1)} of all words"
     if counts.embedded:
-        unreviewed += f", {_percent(counts.unreviewed_embedded_share)} of embedded words"
+        unreviewed += f", {percent(counts.unreviewed_embedded_share, 1)} of embedded words"
     return [
         *((TITLES[key], str(found)) for key, found in measure(counts).items()),
         ("Switches", f"{counts.switches:,}"),
@@ -53,8 +53,3 @@ def as_rows(counts: Counts) -> list[tuple[str, str]]:
         ),
         ("Unreviewed", unreviewed),
     ]
-
-
-def _percent(share: float) -> str:
-    """Nearly none and nearly all are not rounded to none and all."""
-    return f"{min(max(share, 0.001), 0.999):.1%}" if 0 < share < 1 else f"{share:.0%}"

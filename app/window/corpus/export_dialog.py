@@ -103,9 +103,9 @@ class CorpusExportDialog(QDialog):
         return self._corpus.folder.parent / Path(self.folder.text().strip()).expanduser()
 
     def _figures(self, book: int) -> tuple[int, int]:
-        spans, unreviewed, _, from_source, _ = self._summaries[book]
-        left_out = unreviewed * self.options.reviewed_only
-        return spans - from_source - left_out, unreviewed - left_out
+        summary = self._summaries[book]
+        left_out = summary.unreviewed * self.options.reviewed_only
+        return summary.spans - summary.from_source - left_out, summary.unreviewed - left_out
 
     def _row(self, row: int) -> Row:
         book = self._books[row]

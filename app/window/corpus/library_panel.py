@@ -12,7 +12,7 @@ from app.operations.corpus.corpus import Corpus
 from app.operations.corpus.folded_text import form_of
 from app.operations.corpus.span_table import SpanTable
 from app.operations.corpus.summary import Summary, summarise
-from app.operations.table import small_percent
+from app.operations.table import percent, small_percent
 from app.window.corpus.grid import Cell, Column, Grid, Row
 from app.window.corpus.wording import counted
 from app.window.panels.plain import OneLine, plain_label
@@ -24,11 +24,6 @@ _COLUMNS = (
 )
 _HINT = "Enter: open   Left, Right: sort by another column   Space: reverse"
 _NO_SUMMARY = Summary(0, 0, 0, 0, Counter())
-
-
-def _percent(share: float) -> str:
-    """Nearly none and nearly all are not shown as none and all."""
-    return f"{min(max(share, 0.01), 0.99) if 0 < share < 1 else share:.0%}"
 
 
 class LibraryPanel(QWidget):
@@ -110,7 +105,7 @@ class LibraryPanel(QWidget):
         return [
             Cell(title, is_open, help=f"{title} ({self._corpus.books[book].path.name})"),
             *(Cell(author, is_open), Cell(year, is_open), f"{words:,}" if words else ""),
-            *((f"{spans:,}", _percent(decided) if spans else "–") if is_known else ("", "")),
+            *((f"{spans:,}", percent(decided) if spans else "–") if is_known else ("", "")),
             self._note(book),
             *(small_percent(share) if share else "" for share in shares),
         ]
