@@ -7,7 +7,7 @@ CoNLL files are split by post, and get the paper's forecast by word. Needs the `
 import argparse
 import importlib.util
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from app.cli.printing import print_table
 from app.operations.opening import find_inputs, open_documents
 from app.operations.table import Table
 from app.operations.tagging import tag_document
-from corpus_io.document import Kind
+from corpus_io.document import Document, Kind
 from corpus_io.errors import UserError, naming_file
 from corpus_io.source import SourceFormat
 from models.training.forecast.books import Book, digest, known_embedded
@@ -70,13 +70,18 @@ def _report(message: str) -> None:
     print(message, file=sys.stderr)
 
 
+def _documents(paths: list[Path]) -> Iterator[Document]:
+    for number, path in enumerate(paths, 1):
+        _report(f"[{number}/{len(paths)}] {path}")
+        yield from open_documents(path, Kind.BOOK)
+
+
 def _read(inputs: list[Path]) -> tuple[list[Book], list["Post"]]:
     from models.training.forecast.words import posts_of
 
     books, posts = [], []
-    for document in (each for path in find_inputs(inputs) for each in open_documents(path, Kind.BOOK)):
+    for document in _documents(find_inputs(inputs)):
         path = document.source.path
-        _report(f"Reading {path}")
         if document.source.format == SourceFormat.CONLL:
             posts += posts_of(document)
         elif (embedded := known_embedded(document)) is None:
