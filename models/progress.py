@@ -1,5 +1,6 @@
 """What long model work reports between its results."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 
@@ -7,3 +8,7 @@ class Progress(NamedTuple):
     text: str
     done: int
     total: int
+    is_resumable: bool = False  # nothing is lost if the work is stopped here and begun again
+
+
+Report = Callable[[Progress], object]

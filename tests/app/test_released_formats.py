@@ -1,6 +1,6 @@
 """Files that a released Antiqua stored must open whole for ever. Never rewrite them: add a folder.
 
-They were made from invented texts.
+They were made from invented texts. The thorough model has coarse weights, over a tiny random encoder.
 """
 
 import lzma

@@ -24,6 +24,7 @@ _ROWS_AT_ONCE = 16
 _RULED_OUT = -1e4
 _QUICK_WEIGHT = 1 / 3
 _QUICK_FLOOR = 1e-3
+_UNCHAINED_SHARE = 0.4
 
 
 class Tokens(NamedTuple):
@@ -54,6 +55,18 @@ def _features(batch: Context) -> dict[str, NDArray[Any]]:
     }
 
 
+class Votes(NamedTuple):
+    chained: Marginals  # by the CRF
+    unchained: Marginals  # for each token, before the CRF
+
+    def verdict(self, quick: Marginals) -> Marginals:
+        """A CRF is sure of a whole span, even of a word in it that looks out of place.
+
+        The unchained votes keep that doubt, so review comes to such words. They seldom change a label.
+        """
+        return combined(self.chained, quick).mixed(self.unchained, _UNCHAINED_SHARE)
+
+
 @dataclass(frozen=True, eq=False)
 class Panel:
     labels: tuple[str, ...]
@@ -77,7 +90,7 @@ class Panel:
         places = np.searchsorted(self.features, features)
         return np.where((np.append(self.features, 0)[places] == features) & (features != 0), places + 1, 0)
 
-    def marginals(self, tokens: Tokens, known: NDArray[np.str_]) -> Marginals:
+    def votes(self, tokens: Tokens, known: NDArray[np.str_]) -> Votes:
         """Labels that are known already guide their neighbours."""
         size, features = len(tokens.opens), self.numbered(tokens.features)
         rows = np.add.outer(np.arange(0, size, _ROW), np.arange(-_MARGIN, _ROW + _MARGIN)) % size
@@ -85,12 +98,15 @@ class Panel:
         for chosen in np.split(rows, range(_ROWS_AT_ONCE, len(rows), _ROWS_AT_ONCE)):
             inputs = self.standardised(tokens.vectors[chosen]), torch.from_numpy(features[chosen])
             with torch.no_grad():
-                votes = torch.stack([head(*inputs) for head in self.heads])
-            parts.append(votes.mean(0)[:, _MARGIN:-_MARGIN].flatten(0, 1))
+                by_head = torch.stack([head(*inputs) for head in self.heads])
+            parts.append(by_head.mean(0)[:, _MARGIN:-_MARGIN].flatten(0, 1))
         scores = torch.cat(parts)[:size].numpy()
         scores[known != NO_LABEL] += _RULED_OUT * np.not_equal.outer(known[known != NO_LABEL], self.labels)
         transitions = torch.stack([head.transitions for head in self.heads]).mean(0).detach().numpy()
-        return Marginals(self.labels, marginals(scores, transitions, tokens.opens))
+        return Votes(
+            Marginals(self.labels, marginals(scores, transitions, tokens.opens)),
+            Marginals(self.labels, torch.from_numpy(scores).softmax(dim=1).numpy()),
+        )
 
     def arrays(self) -> dict[str, NDArray[Any]]:
         return {

@@ -1,7 +1,7 @@
 """Put a panel of heads on top of a quick tagger, and keep it in a model file."""
 
 import copy
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -18,11 +18,11 @@ from models.dictionary.marginals import Marginals
 from models.dictionary.model import Model, Tagger
 from models.dictionary.thorough.emphasis import surroundings_of_words
 from models.dictionary.thorough.encoder import Encoder, Snippet, current_encoder
-from models.dictionary.thorough.panel import Panel, Tokens, combined
+from models.dictionary.thorough.panel import Panel, Tokens
 from models.dictionary.thorough.training import Unlabelled, train_panel
 from models.dictionary.thorough.vectors import encode, unencoded, vectors_of
 from models.dictionary.word_classes import word_classes
-from models.progress import Progress
+from models.progress import Progress, Report
 
 # In tokens. Training would not get through more.
 _MOST_LABELLED, _MOST_UNLABELLED = 100_000, 30_000
@@ -46,8 +46,8 @@ class Thorough:
         if not len(batch):
             return self.quick.structure(batch, language)
         known = batch.taught(STRUCTURE)[0] if self.use_known else np.full(len(batch), NO_LABEL)
-        own = self.panel.marginals(Tokens.of(batch, vectors_of(self.encoder, batch)), known)
-        return combined(own, self.quick.structure(batch, language))
+        votes = self.panel.votes(Tokens.of(batch, vectors_of(self.encoder, batch)), known)
+        return votes.verdict(self.quick.structure(batch, language))
 
     def signs(self, batch: Context, language: Marginals, structure: Marginals) -> Marginals:
         return self.quick.signs(batch, language, structure)
@@ -141,7 +141,7 @@ def _tokens(encoder: Encoder, batches: Sequence[Context]) -> Tokens:
 
 
 def improve(
-    quick: Tagger, taught: Sequence[Context], texts: Sequence[Document], report: Callable[[Progress], object]
+    quick: Tagger, taught: Sequence[Context], texts: Sequence[Document], report: Report
 ) -> Thorough | None:
     """Train a panel in one go, practising on `texts` too. Without structure labels there is none."""
     if not (lessons := structure_lessons(taught)):

@@ -74,7 +74,7 @@ def train_panel(
 
 
 def _guesses(panel: Panel, unlabelled: Unlabelled) -> NDArray[np.str_]:
-    own = panel.marginals(unlabelled.tokens, np.full(len(unlabelled.is_sign), NO_LABEL))
+    own = panel.votes(unlabelled.tokens, np.full(len(unlabelled.is_sign), NO_LABEL)).chained
     values = np.where(
         unlabelled.is_sign[:, None], own.values, combined(own, unlabelled.quick).over(own.labels)
     )

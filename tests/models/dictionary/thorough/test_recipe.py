@@ -11,7 +11,8 @@ from corpus_io.runs import Origin, Runs, Span
 from models.dictionary.context import Context
 from models.dictionary.evaluation import Experiments
 from models.dictionary.marginals import Marginals
-from models.dictionary.tagger import Book, predict, train
+from models.dictionary.tagger import Book, load_model, predict, train
+from tests.app.test_released_formats import FORMAT_1
 from tests.models.dictionary.invented import accuracy, bare, changed, document_of, entries, jsonl
 from tests.models.dictionary.thorough.tiny import build_encoder
 
@@ -31,6 +32,14 @@ def stages(document, **options):
             document.write(item, keep_from=Origin.BULK)
         names.append("labels" if isinstance(item, Runs) else item.text)
     return [name for name, _ in groupby(names)]
+
+
+def accuracy_of_heads(model, encoder):
+    book = Book(document_of(TESTED))
+    batch = Context(book, book.entries)
+    tokens = panel.Tokens.of(batch, vectors.vectors_of(encoder, batch))
+    found = recipe.saved_panel(model, encoder).votes(tokens, np.full(len(batch), "")).chained
+    return (found.names == batch.taught("structure")[0]).mean()
 
 
 def test_the_chain_loss_sums_over_the_paths_that_fit():
@@ -53,16 +62,26 @@ def test_a_label_that_only_quick_knows_keeps_its_share():
     assert panel.combined(own, quick).over(["a", "b", "c"])[0] == pytest.approx([0.36, 0.04, 0.6], abs=1e-5)
 
 
+def test_a_word_that_looks_out_of_place_in_a_sure_span_keeps_its_label_and_is_doubted():
+    sure = Marginals(("def", "ref"), np.array([[1, 0], [1, 0]], np.float32))
+    unchained = Marginals(("def", "ref"), np.array([[1, 0], [0.2, 0.8]], np.float32))
+    verdict = panel.Votes(sure, unchained).verdict(sure)
+    assert verdict.names.tolist() == ["def", "def"]
+    assert verdict.values[0, 0] > 0.99 and verdict.values[1, 0] < 0.7
+
+
 def test_the_heads_learn_by_themselves_and_alike_each_time(encoder):
     model, again = (
         train([document_of(TAUGHT)], "thorough", [document_of(entries(120, 2))]) for _ in range(2)
     )
     assert all(np.array_equal(array, again.arrays[name]) for name, array in model.arrays.items())
-    book = Book(document_of(TESTED))
-    batch = Context(book, book.entries)
-    tokens = panel.Tokens.of(batch, vectors.vectors_of(encoder, batch))
-    found = recipe.saved_panel(model, encoder).marginals(tokens, np.full(len(batch), ""))
-    assert (found.names == batch.taught("structure")[0]).mean() > 0.9
+    assert accuracy_of_heads(model, encoder) > 0.9
+
+
+def test_a_released_model_still_labels(monkeypatch):
+    monkeypatch.setenv("ANTIQUA_ENCODER", str(FORMAT_1 / "thorough" / "encoder"))
+    model = load_model(FORMAT_1 / "thorough" / "dictionary.antiqua-model")
+    assert accuracy_of_heads(model, recipe.current_encoder()) > 0.99
 
 
 def test_quick_serves_first_and_never_again(encoder):
