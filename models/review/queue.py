@@ -17,12 +17,12 @@ _COST_OF_A_JUMP = 5  # in words read
 _SUSPECT = 0.03  # the risk from which matrix text is worth a visit
 _SURE = 0.05
 _DISSENT = 0.3  # the risk of a label that every other place of its string contradicts
-_FEWEST_AGAINST_A_PERSON = (
-    4  # in a dictionary, where one word is rightly a headword here and a reference there
-)
+# In a dictionary one word is rightly a headword here and a reference there, so dissent says less.
+_DISSENT_FROM_A_GUESS, _FEWEST_AGAINST_A_PERSON = 0.1, 4
 _BOUNDARY = 4.0  # a wrong entry boundary counts as so many wrong words
 _SECOND_LAYER = 0.1
 _VARIETY = 0.2
+_WORDS_THAT_HALVE_VARIETY = 2000  # once checked: the more a dictionary has, the less one more teaches
 
 
 class Reason(Enum):
@@ -56,8 +56,11 @@ class Queue:
         self._dissent = strings.dissent(words, spans if words.is_book else strings.single_words(words))
         self._slips = strings.dissent(words, spans.where(totals(~words.checked, *spans[:2]) == 0))
         is_slip = self._slips.places >= (1 if words.is_book else _FEWEST_AGAINST_A_PERSON)
-        share = np.where(words.checked, self._slips.share * is_slip, self._dissent.share)
-        self._inconsistency = _DISSENT * share
+        self._inconsistency = np.where(
+            words.checked,
+            self._slips.share * is_slip * _DISSENT,
+            self._dissent.share * (_DISSENT if words.is_book else _DISSENT_FROM_A_GUESS),
+        )
         self._boundary = self._doubts(LAYOUT) * _BOUNDARY
         self._risk = (words.risk + self._inconsistency + self._boundary) * ~words.unlabelled
         self._firsts, self._lasts = self._spans() if words.is_book else self._entries()
@@ -98,10 +101,11 @@ class Queue:
         doubtful = risk[members] > _SURE
         members, owners = members[doubtful], owners[doubtful]
         if words.is_book:
-            kinds = strings.string_numbers(words, firsts, lasts)[owners]
+            kinds, variety = strings.string_numbers(words, firsts, lasts)[owners], _VARIETY
         else:
             kinds = numbered(words.label[members], words.runner_up[members] + 1)
-        risk[members] *= (1 + _earlier(kinds, ranks[owners])) ** -_VARIETY
+            variety = _VARIETY / (1 + words.checked.sum() / _WORDS_THAT_HALVE_VARIETY)
+        risk[members] *= (1 + _earlier(kinds, ranks[owners])) ** -variety
         return np.asarray(totals(risk, firsts, lasts) / cost)
 
     def __iter__(self) -> Iterator[Item]:

@@ -15,7 +15,8 @@ from models.language.stream import Stream
 Numbers = NDArray[np.float64]
 
 # A CRF is far too sure: the square root of its doubt is close to the share of such words that are wrong.
-_DICTIONARY_POWER = 0.5
+# The thorough recipe's doubt is close to it already.
+_CRF_POWER = 0.5
 # Edges of spans and words that look native are missed more often than the language tagger expects.
 _MATRIX_FACTOR = 1.5
 
@@ -51,9 +52,11 @@ class Words:
         self.label: Offsets = np.where(self.span < 0, labels.number(NO_LABEL), cells["label"])
         self.runner_up: Offsets = cells["runner_up"]
         doubt = (1 - cells["confidence"].astype(np.float64)).clip(0, 1) * ~self.checked
-        self.risk: Numbers = (
-            doubt * np.where(self.span < 0, _MATRIX_FACTOR, 1) if self.is_book else doubt**_DICTIONARY_POWER
-        ).clip(max=1)
+        if self.is_book:
+            doubt *= np.where(self.span < 0, _MATRIX_FACTOR, 1)
+        elif document.settings.get("recipe") != "thorough":
+            doubt **= _CRF_POWER
+        self.risk: Numbers = doubt.clip(max=1)
 
     def __len__(self) -> int:
         return len(self.tokens)

@@ -86,3 +86,10 @@ def test_text_that_no_model_has_labelled_gives_nothing(make, text):
         document.layer(name).origin[:] = Origin.NONE
     assert not queued(document)
     assert Queue(document).is_complete == (text == "?!")
+
+
+@pytest.mark.parametrize(("recipe", "reason"), [("quick", Reason.DOUBT), ("thorough", Reason.UNCHECKED)])
+def test_a_small_doubt_counts_for_more_from_a_recipe_that_is_too_sure(recipe, reason):
+    document = guess(dictionary("Wald silva"), "silva", "cittrans", 0.98, "def", layer=STRUCTURE)
+    document.settings["recipe"] = recipe
+    assert [item.reason for item in Queue(document)] == [reason]
