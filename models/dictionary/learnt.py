@@ -22,10 +22,12 @@ from models.dictionary.quick_features import Features, joint_features, language_
 _ALL_TRANSITIONS = {"feature.possible_transitions": True}
 SETTINGS: dict[str, dict[str, Any]] = {
     LANGUAGE: {"c1": 0.02, "c2": 0.1, "max_iterations": 20, **_ALL_TRANSITIONS},
-    STRUCTURE: {"c1": 0.03, "c2": 0.2, "max_iterations": 25, **_ALL_TRANSITIONS},
+    STRUCTURE: {"c1": 0.03, "c2": 0.2, **_ALL_TRANSITIONS},
     SIGNS: {"c2": 0.1, "max_iterations": 20},
     BEGINS: {"c2": 0.1, "max_iterations": 20},
 }
+# Many entries, and above all the hard ones that review picks, take longer to fit.
+_WORDS_PER_ITERATION, _FEWEST_ITERATIONS, _MOST_ITERATIONS = 160, 25, 50
 GAP = "\x01gap"  # the state of words that the source leaves bare on purpose; `base` labels them
 _NEW, _SAME = "new", "same"
 
@@ -143,7 +145,10 @@ class Learnt:
 
     def _train(self, step: str, examples: Sequence[Sequences]) -> None:
         as_paper = self._is_paper and step in (LANGUAGE, STRUCTURE)
-        if labeller := train_labeller(examples, *(("pa", {}) if as_paper else ("lbfgs", SETTINGS[step]))):
+        words = sum(np.count_nonzero(tokens.labels != NO_LABEL) for tokens in examples)
+        iterations = np.clip(words // _WORDS_PER_ITERATION, _FEWEST_ITERATIONS, _MOST_ITERATIONS)
+        settings = {"max_iterations": int(iterations), **SETTINGS[step]}
+        if labeller := train_labeller(examples, *(("pa", {}) if as_paper else ("lbfgs", settings))):
             self.model.labellers[step] = labeller
 
 
