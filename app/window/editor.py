@@ -28,6 +28,7 @@ class Editor(QObject):
         # Character offsets, which stay true when tokens are cut. Each stands for the token that holds it.
         self.anchor = self.caret = session.position
         self.marked: tuple[int, int] | None = None  # the characters that a review asks about
+        self.is_being_labelled = False
         self._held_back: dict[str, Runs] = {}
         self._held_range = (0, 0)
         self._scheme_state: object = None

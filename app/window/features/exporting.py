@@ -18,7 +18,7 @@ class Exporting(Feature):
         yield self.command("export", "Export…", "File", self._export, group=True)
 
     def _export(self) -> None:
-        dialog = ExportDialog(self.window, self.document, self.window.status.is_busy)
+        dialog = ExportDialog(self.window, self.document, self.editor.is_being_labelled)
         while dialog.exec():
             if self._may_write(dialog.target):
                 render = partial(exporting.render, self.document.copy(), dialog.options)

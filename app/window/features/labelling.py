@@ -107,7 +107,7 @@ class Labelling(Feature):
         document, tokens = self.document, slice(first, last)
         is_blank = document.layer(layers_of(document)[0]).origin[tokens] == Origin.NONE
         blank = np.flatnonzero(is_blank & document.is_word[tokens] & ~document.left_out(tokens))
-        if len(blank) and self.window.status.is_busy:
+        if len(blank) and self.editor.is_being_labelled:
             raise UserError(
                 f"“{document.strings(first + blank[:1])[0]}” has no label yet. Give it one, or wait."
             )
@@ -138,7 +138,7 @@ class Labelling(Feature):
         if not (span := find(after) or find(-1)):
             done = f"No span is left to review. Export with {self.window.key_of('export')}."
             raise UserError(
-                "No span yet: the model is still at work." if self.window.status.is_busy else done
+                "No span yet: the model is still at work." if self.editor.is_being_labelled else done
             )
         self.editor.select(*span)
         if span[0] < after:

@@ -22,6 +22,7 @@ from models.progress import Progress
 
 _PAUSE_IN_BOOK = 1_000  # milliseconds without an edit before the model learns again
 _PAUSE_IN_DICTIONARY = 250
+_MOST_RESTARTS = 4  # in a row; the job after them runs to its end
 _NO_JOB = -1
 
 
@@ -39,6 +40,7 @@ class Predicting(Feature):
         self._job = _NO_JOB
         self._edits: list[Edit] | None = None  # since the last job; None when the worker needs the document
         self._layout_is_stale = self._is_first_pass = True
+        self._restarts = 0
         self._pause = QTimer(self, singleShot=True)
         self._pause.timeout.connect(self._after_pause)
 
@@ -80,20 +82,23 @@ class Predicting(Feature):
         self._pause.start(_PAUSE_IN_DICTIONARY if self.editor.is_dictionary else _PAUSE_IN_BOOK)
 
     def _after_pause(self) -> None:
-        """Fast corrections must not keep the far end of the text from ever being labelled."""
-        if self._job != _NO_JOB and self._is_first_pass:
+        """Steady corrections must not keep the model from ever learning, or from labelling the far end."""
+        must_finish = self._is_first_pass or self._restarts >= _MOST_RESTARTS
+        if self._job != _NO_JOB and must_finish and not self._progress.is_resumable:
             self._pause.start()
         else:
             self.start()
 
     def start(self) -> None:
         self._pause.stop()
+        self._restarts = 0 if self._job == _NO_JOB else self._restarts + 1
         self.worker = self.worker or self._new_worker()
         # A copy, since it is sent from another thread while the user goes on.
         document = self.document.for_models().copy() if self._edits is None else None
         request = Request(self.editor.caret, find_entries=self._layout_is_stale)
         self.worker.submit(predict_on_replica, document, self._edits or [], request)
         self._job, self._edits, self._labelled = self.worker.latest_job, [], 0
+        self.editor.is_being_labelled = True
         self._show_progress(
             Progress("Labelling" if self._is_first_pass else "Learning", 0, len(self.document.text))
         )
@@ -109,6 +114,8 @@ class Predicting(Feature):
         self._end()
 
     def _end(self) -> None:
+        if self._job != _NO_JOB:
+            self.editor.is_being_labelled = False
         self._job = _NO_JOB
         self.window.status.end_progress(self)
 
@@ -136,7 +143,7 @@ class Predicting(Feature):
             report_ending(self.window.notices, result, ("Try aga&in", self._start_afresh))
             self.finished.emit()
         elif isinstance(result, Progress):
-            self._is_first_pass = False  # such work can be resumed, so it may be interrupted
+            self._is_first_pass = False  # the quick labels come before any such work
             self._show_progress(result)
         else:
             self.editor.receive(result)

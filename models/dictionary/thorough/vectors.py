@@ -49,10 +49,10 @@ def encode(encoder: Encoder, snippets: Mapping[bytes, Snippet]) -> Iterator[Prog
     """Fill the cache. What was done before a yield is kept if the caller stops there."""
     done, total = 0, count_tokens(snippets.values())
     if snippets:
-        yield Progress("Encoding", done, total)
+        yield Progress("Encoding", done, total, is_resumable=True)
     for values in _slices(encoder, snippets):
         done += sum(map(len, values.values())) // encoder.width
-        yield Progress("Encoding", done, total)
+        yield Progress("Encoding", done, total, is_resumable=True)
 
 
 def vectors_of(encoder: Encoder, batch: Batch) -> Vectors:
