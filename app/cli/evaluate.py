@@ -4,9 +4,10 @@ import argparse
 import json
 from dataclasses import asdict
 
-from app.cli.printing import print_table, show_progress
+from app.cli.printing import print_table
 from app.cli.train import add_training_arguments, read_inputs
 from app.operations.evaluating import ablation_table, confusion_table, curve_table, scores_table
+from app.operations.progress_lines import progress_printer
 from models.dictionary.evaluation import FOLDS, Experiments
 
 
@@ -21,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    experiments = Experiments(*read_inputs(arguments), arguments.folds, show_progress)
+    experiments = Experiments(*read_inputs(arguments), arguments.folds, progress_printer())
     results = experiments.cross_validate(arguments.recipe)
     ablation = experiments.ablation() if arguments.ablation else {}
     curves = experiments.learning_curve(arguments.recipe) if arguments.learning_curve else {}

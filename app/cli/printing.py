@@ -1,9 +1,6 @@
-"""Tables and progress on a terminal."""
-
-import sys
+"""Tables on a terminal."""
 
 from app.operations.table import Table, cell_text, is_figure
-from models.progress import Progress
 
 
 def print_table(table: Table) -> None:
@@ -15,9 +12,3 @@ def print_table(table: Table) -> None:
         columns.append([align(text, width) for text in texts])
     lines = ("  ".join(row).rstrip() for row in zip(*columns, strict=True))
     print(table.title, *lines, "", sep="\n", flush=True)
-
-
-def show_progress(progress: Progress) -> None:
-    if sys.stderr.isatty():
-        ending = "\n" if progress.done == progress.total else ""
-        print(f"\r{progress.text}: {progress.done / progress.total:.0%}", end=ending, file=sys.stderr)

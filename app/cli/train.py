@@ -4,8 +4,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from app.cli.printing import show_progress
 from app.operations.opening import open_documents
+from app.operations.progress_lines import progress_printer
 from app.operations.tagging import apply_prediction, entry_layout
 from corpus_io import readers
 from corpus_io.document import Document, Kind
@@ -75,7 +75,7 @@ def run(arguments: argparse.Namespace) -> None:
     gold, unlabelled = read_inputs(arguments)
     if arguments.output.exists() and any(arguments.output.samefile(path) for path in inputs):
         raise file_error(arguments.output, "is an input, and the model would replace it")
-    model = tagger.train(gold, arguments.recipe, unlabelled, show_progress)
+    model = tagger.train(gold, arguments.recipe, unlabelled, progress_printer())
     tagger.save_model(model, arguments.output)
     for layer in (LANGUAGE, STRUCTURE):
         labeller = model.labellers.get(layer)

@@ -1,10 +1,10 @@
 """Run the models that a document needs."""
 
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from app.operations.progress_lines import progress_printer
 from corpus_io.dictionary.vocabulary import GROUPING
 from corpus_io.document import Document, Kind
 from corpus_io.folders import site_folder
@@ -48,12 +48,10 @@ def predict(document: Document, request: Request) -> Iterator[Prediction]:
 
 def tag_document(document: Document, *, use_markup: bool = True) -> None:
     """Only work that takes minutes reports its progress, and that goes to stderr."""
-    shown = ""
+    report = progress_printer()
     for result in predict(document, Request(use_markup=use_markup)):
-        if isinstance(result, Progress) and result.total:
-            line = f"{result.text}: {10 * result.done // result.total * 10}%"
-            if line != shown:
-                print(shown := line, file=sys.stderr)
+        if isinstance(result, Progress):
+            report(result)
 
 
 def forget_labels(document: Document) -> None:

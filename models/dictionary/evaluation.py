@@ -1,7 +1,7 @@
 """The experiments of Bago and Ljubešić (2015): cross-validation, ablation and the learning curve."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,14 +17,11 @@ from models.dictionary.marginals import Marginals
 from models.dictionary.model import Tagger, label
 from models.dictionary.paper_features import ABLATION, FINAL, table_name
 from models.dictionary.starter import Starter
-from models.dictionary.tagger import examples_in, untrained
-from models.dictionary.thorough.location import encoder_folder
-from models.progress import Progress
+from models.dictionary.tagger import examples_in, made_thorough, untrained
+from models.progress import Progress, Report
 
 FOLDS = 10
 CURVE_SHARES = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0)
-
-Report = Callable[[Progress], object]
 
 
 @dataclass(frozen=True)
@@ -189,13 +186,8 @@ class Experiments:
         return tallies, (round(entries), round(tokens))
 
     def _thorough(self, quick: Tagger, taught: Sequence[Context], progress: Progress) -> Tagger:
-        encoder_folder()  # says what is missing, before the import can fail
-        from models.dictionary.thorough.recipe import improve
-
-        return (
-            improve(quick, taught, [*self._unlabelled, *self._documents], lambda _: self._report(progress))
-            or quick
-        )
+        texts = [*self._unlabelled, *self._documents]
+        return made_thorough(quick, taught, texts, lambda _: self._report(progress)) or quick
 
     def _splits(self, share: float, title: str) -> Iterator[tuple[list[Context], list[Context]]]:
         for fold in range(self.folds):

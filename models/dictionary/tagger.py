@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -20,7 +21,10 @@ from models.dictionary.model_file import load_model, save_model
 from models.dictionary.starter import Starter
 from models.dictionary.thorough.location import encoder_folder, readiness
 from models.dictionary.word_classes import word_classes
-from models.progress import Progress
+from models.progress import Progress, Report
+
+if TYPE_CHECKING:
+    from models.dictionary.thorough.recipe import Thorough
 
 __all__ = ["RECIPES", "Model", "load_model", "predict", "save_model", "train"]
 
@@ -37,20 +41,27 @@ def train(
     documents: Sequence[Document],
     recipe: str = "quick",
     unlabelled: Sequence[Document] = (),
-    report: Callable[[Progress], object] = lambda _: None,
+    report: Report = lambda _: None,
 ) -> Model:
     """Learn from the labels that a person or the source gave. `unlabelled` is more text of the same work."""
     batches = examples_in(documents)
     model = untrained(recipe, [*unlabelled, *documents])
     tagger = Learnt(model, Starter.of(documents[0], batches[0].book, model.lexicon))
     tagger.learn(batches)
-    if recipe == "thorough":
-        encoder_folder()  # says what is missing, before the import can fail
-        from models.dictionary.thorough.recipe import improve
-
-        if thorough := improve(tagger, batches, [*unlabelled, *documents], report):
-            return thorough.saved_in(model)
+    if recipe == "thorough" and (
+        thorough := made_thorough(tagger, batches, [*unlabelled, *documents], report)
+    ):
+        return thorough.saved_in(model)
     return model
+
+
+def made_thorough(
+    quick: Tagger, taught: Sequence[Context], texts: Sequence[Document], report: Report
+) -> "Thorough | None":
+    encoder_folder()  # says what is missing, before the import can fail
+    from models.dictionary.thorough.recipe import improve
+
+    return improve(quick, taught, texts, report)
 
 
 def examples_in(documents: Sequence[Document]) -> list[Context]:
