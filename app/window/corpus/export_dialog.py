@@ -29,6 +29,7 @@ from app.operations.exporting import ExportOptions, Format
 from app.window.corpus.grid import Column, Grid, Row
 from app.window.corpus.stream import Stream
 from app.window.corpus.wording import counted
+from app.window.panels.corrections_box import CorrectionsBox
 from app.window.panels.plain import dialog_buttons, plain_label
 from corpus_io.errors import UserError
 
@@ -56,6 +57,7 @@ class CorpusExportDialog(QDialog):
         self._summaries = {book: summarise(table, corpus.vocabulary) for book, table in tables.items()}
         self.format = QComboBox()
         self.format.addItems(list(_FORMATS.values()))
+        self.corrections = CorrectionsBox()
         self.folder = QLineEdit(str(_free_name(corpus.folder)))
         browse = QPushButton("&Browse…", autoDefault=False)
         self.reviewed_only = QCheckBox("&Leave out predictions that nobody has accepted")
@@ -71,9 +73,10 @@ class CorpusExportDialog(QDialog):
         browse.clicked.connect(self._browse)
         self.books.moved.connect(self._show_preview)
         self.books.chosen.connect(self._show_preview)
-        for signal in (self.format.currentIndexChanged, self.reviewed_only.toggled, self.on_elements.toggled):
+        for signal in (self.corrections.activated, self.reviewed_only.toggled, self.on_elements.toggled):
             signal.connect(self._show_changes)
-        self._show_changes()
+        self.format.currentIndexChanged.connect(self._adapt_to_format)
+        self._adapt_to_format()
 
     def _lay_out(self, browse: QPushButton) -> None:
         folder_row, sides = QHBoxLayout(), QSplitter(childrenCollapsible=False)
@@ -87,6 +90,7 @@ class CorpusExportDialog(QDialog):
         form = QFormLayout(self)
         form.addRow("&Format", self.format)
         form.addRow(caption, folder_row)
+        form.addRow("Text &corrections", self.corrections)
         form.addRow("", self.reviewed_only)
         form.addRow("", self.on_elements)
         sides.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -94,9 +98,17 @@ class CorpusExportDialog(QDialog):
             form.addRow(widget)
 
     @property
+    def _format(self) -> Format:
+        return list(_FORMATS)[self.format.currentIndex()]
+
+    @property
     def options(self) -> ExportOptions:
-        chosen = list(_FORMATS)[self.format.currentIndex()]
-        return ExportOptions(chosen, self.reviewed_only.isChecked(), self.on_elements.isChecked())
+        return ExportOptions(
+            self._format,
+            self.reviewed_only.isChecked(),
+            self.on_elements.isChecked(),
+            self.corrections.chosen,
+        )
 
     @property
     def target(self) -> Path:
@@ -113,8 +125,12 @@ class CorpusExportDialog(QDialog):
         figures = [f"{each:,}" for each in self._figures(book)] if book in self._summaries else unknown
         return [self._corpus.books[book].path.name, *figures]
 
+    def _adapt_to_format(self) -> None:
+        self.corrections.offer_for(self._format)
+        self.on_elements.setEnabled(self._format == Format.TEI)
+        self._show_changes()
+
     def _show_changes(self) -> None:
-        self.on_elements.setEnabled(self.options.format == Format.TEI)
         self.books.show_rows(_COLUMNS, len(self._books), self._row, self.books.current)
         self._show_preview()
         new, unreviewed = map(sum, zip(*map(self._figures, self._summaries), strict=True))

@@ -14,18 +14,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.operations.exporting import Corrections, ExportOptions, Format, count_unreviewed, unreviewed_entries
+from app.operations.exporting import ExportOptions, Format, count_unreviewed, unreviewed_entries
+from app.window.panels.corrections_box import CorrectionsBox
 from app.window.panels.plain import dialog_buttons, plain_label
 from corpus_io.document import Document, Kind
 from corpus_io.emendations.readings import is_corrected
 
 _TABLES = {Format.JSONL: "Span JSONL", Format.CSV: "CSV table, with page and context", Format.CONLL: "CoNLL"}
 _ENDINGS = {Format.TEI: ".tagged.xml", Format.LEX0: ".lex0.xml", Format.STANDOFF: ".standoff.xml"}
-_CORRECTIONS = {
-    Corrections.CHOICE: "Keep both readings, as <choice> with <sic> and <corr>",
-    Corrections.APPLY: "Write the corrected text only",
-    Corrections.OMIT: "Leave them out: write the text of the source",
-}
 
 
 def _formats(document: Document) -> dict[Format, str]:
@@ -63,7 +59,7 @@ class ExportDialog(QDialog):
         label = plain_label("F&ile", wrap=False)
         label.setBuddy(self.file)
         form.addRow(label, file_row)
-        self.corrections = QComboBox(self)
+        self.corrections = CorrectionsBox()
         form.addRow("Text &corrections", self.corrections)
         form.setRowVisible(self.corrections, is_corrected(document))
         for widget in (self.state, self.reviewed_only, self.on_elements):
@@ -74,8 +70,6 @@ class ExportDialog(QDialog):
         form.addRow(dialog_buttons(self, "Export"))
         self.format.currentIndexChanged.connect(self._suggest_name)
         self.format.currentIndexChanged.connect(self._offer_corrections)
-        self.corrections.activated.connect(self._remember_corrections)
-        self._wished = Corrections.CHOICE
         self._offer_corrections()
         browse.clicked.connect(self._browse)
         self._suggest_name()
@@ -109,9 +103,8 @@ class ExportDialog(QDialog):
     @property
     def options(self) -> ExportOptions:
         chosen = Format(self.format.currentData())
-        corrections = Corrections(self.corrections.currentData())
         return ExportOptions(
-            chosen, self.reviewed_only.isChecked(), self.on_elements.isChecked(), corrections
+            chosen, self.reviewed_only.isChecked(), self.on_elements.isChecked(), self.corrections.chosen
         )
 
     @property
@@ -125,16 +118,7 @@ class ExportDialog(QDialog):
         self.on_elements.setEnabled(chosen == Format.TEI)
 
     def _offer_corrections(self) -> None:
-        """Only TEI P5 can hold both readings, and stand-off points into the source as it is."""
-        chosen = Format(self.format.currentData())
-        lacking = 0 if chosen == Format.TEI else 2 if chosen == Format.STANDOFF else 1
-        self.corrections.clear()
-        for each, title in list(_CORRECTIONS.items())[lacking:]:
-            self.corrections.addItem(title, each.value)
-        self.corrections.setCurrentIndex(max(self.corrections.findData(self._wished.value), 0))
-
-    def _remember_corrections(self) -> None:
-        self._wished = self.options.corrections
+        self.corrections.offer_for(Format(self.format.currentData()))
 
     def _browse(self) -> None:
         # The question about replacing a file comes at the end, for typed names too.

@@ -8,6 +8,7 @@ from app.window.corpus.export import CorpusExport
 from app.window.corpus.library import Library
 from corpus_io.errors import UserError
 from corpus_io.project.store import Project
+from tests.app.window.test_emending import correct
 from tests.driver import wait_until
 from tests.invented_corpus import tagged, write_book, write_corpus
 
@@ -165,6 +166,22 @@ def test_the_corpus_is_exported_with_the_latest_correction(start, folder, tmp_pa
     wait_until(lambda: not user.window.feature(CorpusExport).stream.is_running)
     assert "Exported 3 books" in user.notices
     assert ",fr,confirmed," in (tmp_path / "books-tagged" / "all-spans.csv").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("presses", "expected"), [(0, "Er <choice><sic>kam</sic>"), (1, "Er lief <"), (2, "Er kam <")]
+)
+def test_the_corpus_export_offers_the_three_ways_with_corrections(start, folder, tmp_path, presses, expected):
+    user = start(folder)
+    correct(user, "kam", "lief")
+
+    def answer(dialog):
+        dialog.corrections.setFocus()
+        user.press(*["Down"] * presses, "Return")
+
+    user.through_dialogs(lambda: user.press("Ctrl+Shift+E"), answer)
+    wait_until(lambda: not user.window.feature(CorpusExport).stream.is_running)
+    assert expected in (tmp_path / "books-tagged" / "a.xml").read_text("utf-8")
 
 
 def test_a_notice_about_many_books_is_given_once(start, tmp_path):
