@@ -16,6 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtWidgets import QApplication
 
+from app.operations.navigation import next_span
 from app.window.feature_list import FEATURES
 from app.window.features.labelling import label_command
 from app.window.features.predicting import Predicting
@@ -69,8 +70,8 @@ class Annotator(Driver):
     def go_on(self):
         self.give("confirm")
 
-    def learn(self, recipe):
-        for prediction in predictions(self.document, recipe):
+    def learn(self):
+        for prediction in predictions(self.document):
             self.editor.receive(prediction)
 
     def shown(self):
@@ -118,8 +119,9 @@ class Annotator(Driver):
         while editor.token > first:
             self.give("previous-word")
         while editor.token < last - 1:
-            span = span_at(self.document, editor.layer, editor.token + 1)
+            span = next_span(self.document, editor.scheme, editor.layer, editor.token, 1)
             self.give("select-next-span" if span and span[1] <= last else "select-next-word")
+        assert editor.selection == (first, last)
 
     def label(self, layer, name):
         command = self.window.commands.get(label_command(self.editor.label(layer, name)))
@@ -138,8 +140,8 @@ class ByDoubt(Annotator):
         self.give("review-by-doubt")
         self.settle()
 
-    def learn(self, recipe):
-        super().learn(recipe)
+    def learn(self):
+        super().learn()
         self.settle()
         self.window.feature(Doubting).sort()
         self.settle()
@@ -151,8 +153,8 @@ class ByDoubt(Annotator):
 class LeastConfident(Annotator):
     """Is put, at no cost in keys, on the entry or span with the lowest mean confidence."""
 
-    def learn(self, recipe):
-        super().learn(recipe)
+    def learn(self):
+        super().learn()
         document, layer = self.document, self.document.layer(self.editor.layer)
         is_dictionary = self.editor.is_dictionary
         firsts, lasts = np.array(document.entries()).T if is_dictionary else document.span_bounds("language")
@@ -184,6 +186,7 @@ def simulate(gold, order, recipe, lessons):
         user = ORDERS[order](window, gold).open(gold.write_bare(Path(folder)))
         window.run(f"as-{gold.document.kind}")
         document, layer = user.document, user.editor.layer
+        document.settings["recipe"] = recipe
         pattern = scorer().WORD_OR_NUMBER if user.editor.is_dictionary else scorer().WORD
         is_word = np.array([bool(pattern.match(string)) for string in document.strings()])
         words, seen = int(is_word.sum()), np.concatenate([[0], np.cumsum(is_word)])
@@ -195,7 +198,7 @@ def simulate(gold, order, recipe, lessons):
                 user.read += seen[last] - seen[first]
                 user.correct(first, last)
                 user.go_on()
-            user.learn(recipe)
+            user.learn()
             if not limit:
                 user.begin()
             yield (

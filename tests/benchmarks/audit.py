@@ -35,7 +35,7 @@ def states(gold):
         document.layers.pop(layer, None)
     if truth.kind == Kind.DICTIONARY:
         teach(document, truth, np.random.default_rng(0).permutation(truth.entries())[:101])
-    for prediction in predictions(document, "quick"):
+    for prediction in predictions(document):
         apply_prediction(document, prediction)
     yield "predicted", document
     ranges = np.array([document.token_range(*item.extent) for item in Queue(document)])

@@ -37,8 +37,6 @@ def _labels(document, layer, offsets):
     return np.array(document.layer(layer).names)[document.layer(layer).label[tokens]]
 
 
-def predictions(document, recipe):
+def predictions(document):
     """What the window's worker would send after learning from the document as it stands."""
-    replica = document.copy()
-    replica.settings["recipe"] = recipe
-    return list(predict(replica, Request()))
+    return list(predict(document.copy(), Request()))
