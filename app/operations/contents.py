@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from corpus_io.document import Document, Kind
+from corpus_io.emendations.readings import reading_of
 from corpus_io.layer import LAYOUT, Layout
 from corpus_io.source import Landmark
 from corpus_io.writers.table import one_line
@@ -17,7 +18,7 @@ class _Entries(Sequence[Landmark]):
     def __init__(self, document: Document) -> None:
         firsts, lasts = document.passage_bounds[:-1], document.passage_bounds[1:]
         is_entry = document.layer(LAYOUT).has([Layout.ENTRY], firsts)
-        self._text = document.text
+        self._document = document
         self._starts, self._ends = document.starts[firsts[is_entry]], document.ends[lasts[is_entry] - 1]
 
     def __len__(self) -> int:
@@ -25,9 +26,8 @@ class _Entries(Sequence[Landmark]):
 
     def __getitem__(self, index: Any) -> Any:
         start = int(self._starts[index])
-        return Landmark(
-            start, one_line(self._text[start : min(start + _OPENING_CHARACTERS, self._ends[index])])
-        )
+        shown = self._document.token_range(start, min(start + _OPENING_CHARACTERS, self._ends[index]))
+        return Landmark(start, one_line(reading_of(self._document, *shown)))
 
 
 def contents_of(document: Document) -> Sequence[Landmark]:

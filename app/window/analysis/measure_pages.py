@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from app.operations.measuring import as_rows
@@ -10,7 +10,7 @@ from app.operations.table import Table
 from app.window.analysis.job import Job
 from app.window.analysis.page import Page
 from app.window.analysis.survey import PARTS, Part, Survey
-from app.window.panels.chart_drawing import Plot, Series, Style
+from app.window.panels.chart_drawing import HATCHINGS, Plot, Series, Style
 from corpus_io.languages import name_of
 from models.switching.charts import languages_by_decade, span_lengths
 from models.switching.counts import Counts
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from app.operations.corpus.counting import BookCounts
 
 _LANGUAGES_CHARTED = 5
+_OTHERS_HATCHING = len(HATCHINGS) - 1
 _LONGEST_CHARTED = 20  # words; longer spans share the last bar
 _MEANINGS = (
     "The M-index says how evenly the languages are mixed (0 to 1), the I-index how often the language "
@@ -56,6 +57,7 @@ def _unreviewed(counts: Counts, whole: str) -> str:
 class MeasurePages:
     job: Job
     colour_of: Callable[[str], str]
+    _hatchings: dict[str, int] = field(default_factory=dict)
 
     def all(self, survey: Survey | None, books: "Sequence[BookCounts]", corpus_size: int) -> list[Page]:
         if not survey:
@@ -79,14 +81,28 @@ class MeasurePages:
             ]
         return pages
 
+    def _hatch(self, codes: list[str]) -> None:
+        """A language keeps its hatching from chart to chart, unless a commoner one here has it."""
+        taken: list[int] = []
+        for code in codes:
+            if code not in self._hatchings or self._hatchings[code] in taken:
+                free = (number for number in range(_OTHERS_HATCHING) if number not in taken)
+                self._hatchings[code] = min(free, key=list(self._hatchings.values()).count)
+            taken.append(self._hatchings[code])
+
     def _stacked(self, x: list[str], rows: Sequence[ByLanguage], x_title: str, y_title: str) -> Plot:
         codes = _commonest_first(rows)
+        charted, rare = codes[:_LANGUAGES_CHARTED], codes[_LANGUAGES_CHARTED:]
+        self._hatch(charted)
         series = [
-            Series(name_of(code), [row.get(code, 0) for row in rows], self.colour_of(code))
-            for code in codes[:_LANGUAGES_CHARTED]
+            Series(
+                name_of(c), [row.get(c, 0) for row in rows], self.colour_of(c), hatching=self._hatchings[c]
+            )
+            for c in charted
         ]
-        if rare := codes[_LANGUAGES_CHARTED:]:
-            series.append(Series("others", [sum(row.get(c, 0) for c in rare) for row in rows], "#7f7f7f"))
+        if rare:
+            sums = [sum(row.get(code, 0) for code in rare) for row in rows]
+            series.append(Series("others", sums, "#7f7f7f", hatching=_OTHERS_HATCHING))
         return Plot(x, series, Style.STACKED, x_title, y_title, when_empty=_NOTHING_EMBEDDED)
 
     def _measures(self, scopes: dict[str, Counts], coverage: str) -> Page:

@@ -71,6 +71,7 @@ class Finding(Feature):
         self.bar.show()
         self.bar.field.selectAll()
         self.bar.field.setFocus()
+        self._count()
 
     def go_on(self, step: int) -> None:
         start, end = self.document.extent(*self.editor.selection)
@@ -85,17 +86,20 @@ class Finding(Feature):
     def _find(self, offset: int, step: int) -> None:
         self._typing.stop()
         query = self.bar.field.text().strip()
-        search = Search(self.document, query)
-        found = search.nearest(offset, step) if query else None
+        found = Search(self.document, query).nearest(offset, step) if query else None
         self.bar.result.setText("Not found" if query and not found else _ADVICE)
         if not found:
             if not self.bar.isVisible():
                 self._show()
             return
         self.editor.select(*found)
-        if query != self._counted and self.bar.isVisible():
+        self._count()
+
+    def _count(self) -> None:
+        query = self.bar.field.text().strip()
+        if query and query != self._counted and self.bar.isVisible():
             self._counted, self._starts = query, []
-            count = partial(search.starts, _MOST_COUNTED + 1)
+            count = partial(Search(self.document, query).starts, _MOST_COUNTED + 1)
             self.window.tasks.in_thread(UNSEEN, count, partial(self._keep_count, query))
         self._show_count()
 
@@ -106,8 +110,11 @@ class Finding(Feature):
 
     def _show_count(self) -> None:
         if self._counted == self.bar.field.text().strip() and (total := len(self._starts)):
-            place = bisect_left(self._starts, self.document.extent(*self.editor.selection)[0]) + 1
-            count = f"{place} of {total}" if total <= _MOST_COUNTED else f"Over {_MOST_COUNTED:,}"
+            extent = self.document.extent(*self.editor.selection)
+            before, through = (bisect_left(self._starts, edge) for edge in extent)
+            count = f"{before + 1} of {total}" if before < through else f"{total} found"
+            if total > _MOST_COUNTED:
+                count = f"Over {_MOST_COUNTED:,}"
             self.bar.result.setText(f"{count}   {_ADVICE}")
 
     def closing(self) -> None:

@@ -180,6 +180,7 @@ class Viewing(Feature):
             self._recount.start(1 if self._counting else _RECOUNT_MILLISECONDS)
 
     def _list_contents(self) -> None:
+        self.contents.viewport().update()  # a headword may have been corrected
         listed = self.document.passage_bounds if self.editor.is_dictionary else self.document.headings
         if listed is not self._listed:
             self._listed = listed

@@ -36,6 +36,7 @@ class Series:
     y: Sequence[float]  # one for each x; NaN where there is none
     colour: str = ""
     interval: Sequence[tuple[float, float]] = ()  # a band around a line
+    hatching: int | None = None  # by default, its place among the series
 
 
 @dataclass(frozen=True)
@@ -213,5 +214,6 @@ class Drawing:
         colour = self._colour(number)
         self._painter.fillRect(box, blend(self._theme.paper, colour.name(), 0.35))
         self._painter.setPen(QPen(colour, 0.6))
-        self._painter.setBrush(QBrush(colour, HATCHINGS[number % len(HATCHINGS)]))
+        own = self._plot.series[number].hatching
+        self._painter.setBrush(QBrush(colour, HATCHINGS[(number if own is None else own) % len(HATCHINGS)]))
         self._painter.drawRect(box)

@@ -159,6 +159,20 @@ def test_the_chart_of_switches_leads_to_them_by_key_and_by_click(start, tmp_path
     assert user.selected == "canta"
 
 
+def test_a_language_has_one_hatching_in_every_chart(start, tmp_path):
+    (folder := tmp_path / "books").mkdir()
+    write(folder / "a.xml", tei(f'<p>{MIXED} {TALE} <foreign xml:lang="la">vidi</foreign> {TALE}</p>'))
+    write(folder / "b.xml", tei("<p>" + f'{TALE} <foreign xml:lang="fr">vite</foreign> ' * 9 + "</p>"))
+    user = start(folder)
+    wait_until(lambda: user.window.feature(Library).is_idle)
+    user.press("Ctrl+Shift+I")
+    book, corpus = (
+        [(series.name, series.hatching) for series in turn_to(user, title).chart.plot.series]
+        for title in ("Span lengths", "Corpus: span lengths")
+    )
+    assert book == [("Latin", 0), ("French", 1)] == corpus[::-1]
+
+
 def test_a_book_in_one_language_has_every_page(start, tmp_path):
     user = start(write(tmp_path / "book.xml", tei(f"<p>{TALE}</p>")))
     user.press("Ctrl+Shift+I")

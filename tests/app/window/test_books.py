@@ -9,6 +9,7 @@ from app.window.features.finding import Finding
 from app.window.panels.legend import Legend
 from corpus_io.corrections import accept_all
 from corpus_io.runs import Origin
+from models.progress import Progress
 from tests.driver import wait_until
 from tests.invented import GUESS, body_of, tei
 
@@ -246,6 +247,10 @@ def test_find_says_which_of_how_many_matches_is_shown(start, book):
     assert bar.result.text().startswith("1 of 2")
     user.press("Return")
     assert bar.result.text().startswith("2 of 2")
+    user.press("Escape", "F", "Ctrl+Home", "Ctrl+F")
+    user.settle()
+    assert bar.result.text().startswith("2 found")
+    user.press("End")
     user.type("s")
     user.press("Return")
     assert bar.result.text() == "Not found"
@@ -254,6 +259,21 @@ def test_find_says_which_of_how_many_matches_is_shown(start, book):
     (other := book.with_name("other.xml")).write_text(tei("<p>Nichts davon.</p>"))
     user.open(other).press("Ctrl+F")
     assert " of " not in bar.result.text()
+
+
+def test_other_work_in_the_background_does_not_keep_a_passage_from_being_confirmed(start, book):
+    user = start(book)
+    user.window.status.show_progress("an export", Progress("Exporting", 0, 0), lambda: None)
+    user.command("Confirm the whole passage")
+    assert user.document.layer("language").origin[0] == Origin.CONFIRMED
+
+
+def test_a_passage_is_not_confirmed_before_the_model_has_labelled_it(start, book):
+    user = start(book, models=True)
+    user.document.layer("language").origin[:] = Origin.NONE
+    user.window.run("predict")
+    user.window.run("confirm-passage")
+    assert "has no label yet" in user.message
 
 
 def test_the_legend_says_how_many_spans_were_accepted_unread(start, book):

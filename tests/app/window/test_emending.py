@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QFileDialog
 
 from app.window.emending.carrying import Carrying
 from app.window.emending.listing import Listing
+from app.window.features.viewing import Viewing
 from corpus_io.emendations.copies import corrected_copy
 from tests.driver import wait_until
 from tests.invented import body_of, spans_of, tei
@@ -100,6 +101,14 @@ def test_historical_characters_are_typed_by_keyboard(start, book):
         lambda: user.press("F2"), by_name, user.picking("small letter thorn"), lambda _: user.press("Return")
     )
     assert "und þ par" in shown(user)
+
+
+def test_the_list_of_entries_shows_a_corrected_headword(start, sample_dictionary):
+    user = start(sample_dictionary, models=True)
+    correct(user, "Adler", "Adeler")
+    listed = user.window.feature(Viewing).contents.model()
+    wait_until(listed.rowCount)
+    assert any(listed.index(row, 0).data().startswith("Adeler") for row in range(listed.rowCount()))
 
 
 def test_find_sees_both_readings(start, book):
