@@ -55,8 +55,9 @@ class _Cells(QAbstractTableModel):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Horizontal and section < len(self.columns):
             column = self.columns[section]
-            title = f"{column.title} " if column.is_right else column.title  # apart from the next one
-            return {Role.DisplayRole: title, Role.TextAlignmentRole: _alignment(column)}.get(Role(role))
+            return {Role.DisplayRole: column.title, Role.TextAlignmentRole: _alignment(column)}.get(
+                Role(role)
+            )
         return None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:

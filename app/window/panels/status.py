@@ -21,7 +21,8 @@ class Status(QStatusBar):
         self.encoding = OneLine(84, Qt.AlignmentFlag.AlignRight)
         self._description = ""
         self._message_timer = QTimer(self, singleShot=True, interval=_MESSAGE_MILLISECONDS)
-        self._message_timer.timeout.connect(lambda: self.line.set_text(self._description))
+        self._message_timer.timeout.connect(self._end_message)
+        self._has_message = False
         self._running: dict[object, tuple[Progress, Callable[[], object]]] = {}
         self._activity = OneLine(190, Qt.AlignmentFlag.AlignRight)
         self._bar = QProgressBar(textVisible=False)
@@ -40,15 +41,25 @@ class Status(QStatusBar):
         """What is selected. It ends a message only when the user has moved."""
         self._description = text
         if moved:
-            self._message_timer.stop()
             self._announce(text)
-        if not self._message_timer.isActive():
-            self.line.set_text(text)
+        if moved or not self._has_message:
+            self._end_message()
 
-    def say(self, message: str) -> None:
+    def say(self, message: str, *, lasting: bool = False) -> None:
+        """A lasting message has no time limit."""
         self.line.set_text(message)
-        self._message_timer.start()
+        self._has_message = True
+        self._message_timer.stop() if lasting else self._message_timer.start()
         self._announce(message)
+
+    def end_lasting_message(self) -> None:
+        if not self._message_timer.isActive():
+            self._end_message()
+
+    def _end_message(self) -> None:
+        self._message_timer.stop()
+        self._has_message = False
+        self.line.set_text(self._description)
 
     def _announce(self, text: str) -> None:
         if QAccessible.isActive():

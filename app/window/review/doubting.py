@@ -12,12 +12,12 @@ from app.window.feature import Feature
 from app.window.main_window import MainWindow
 from app.window.review.guiding import Guiding
 from app.window.review.wording import explanation, label_title
-from corpus_io.corrections import layers_of
+from corpus_io.corrections import Range, layers_of
 from corpus_io.document import Document
 from corpus_io.edit import Edit
 from corpus_io.errors import UserError
 from models.review.queue import Item, Queue, Reason
-from models.review.second_choice import flip
+from models.review.second_choice import flip, second_choice
 from models.review.words import is_checked
 
 _SORTING = "Sorting by doubt"
@@ -42,6 +42,7 @@ class Doubting(Feature):
         self.item: Item | None = None  # the last that she was taken to
         self._items: Iterator[Item] = iter(())
         self._visited: set[int] = set()
+        self._flipped: tuple[str, Range] | None = None  # the layer and the words, if that was the last edit
         self._is_stale = True
         self._is_awaited = self._is_used = False
 
@@ -61,6 +62,8 @@ class Doubting(Feature):
         self._reset()
 
     def _on_edit(self, edit: Edit | None) -> None:
+        self._flipped = None
+        self.window.status.end_lasting_message()
         if edit is None:
             self._reset()
 
@@ -138,7 +141,12 @@ class Doubting(Feature):
             self.window.feature(Guiding).mark(None if self.editor.is_dictionary else item.extent)
         self.editor.move_to(self.document.token_at(item.extent[0]))  # so that its start is in view too
         self.editor.select_characters(*item.focus)
-        self.window.status.say(explanation(self.editor, item, self.window.key_of("second-choice")))
+        if item.reason in (Reason.DOUBT, Reason.MISSED):  # the model may have learnt since the sorting
+            item = item._replace(
+                rival=second_choice(self.document, layers_of(self.document)[0], *self.editor.selection)
+            )
+        reason = explanation(self.editor, item, self.window.key_of("second-choice"))
+        self.window.status.say(reason, lasting=True)
 
     def _is_leading(self) -> bool:
         return self.window.feature(Guiding).go_on == self._go_on
@@ -158,6 +166,12 @@ class Doubting(Feature):
 
     def _flip(self) -> None:
         editor, (first, last) = self.editor, self.editor.selection
+        if self._flipped == (editor.layer, (first, last)):
+            # A look at the second choice must not leave the first one confirmed.
+            editor.session.undo()
+            self.window.status.say("Flipped back.")
+            return
         editor.apply(flip(self.document, editor.layer, first, last))
+        self._flipped = editor.layer, (first, last)
         title = label_title(editor, editor.layer, self.document.layer(editor.layer).name_at(first))
         self.window.status.say(f"Now {title}. {self.window.key_of('second-choice')} flips it back.")

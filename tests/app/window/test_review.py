@@ -82,10 +82,34 @@ def test_a_flip_is_a_decision_that_can_be_flipped_back_and_undone(reader):
     assert reader.document.layer("language").origin[reader.editor.token] == Origin.CONFIRMED
     reader.press("Ctrl+I")
     assert ("Florindo", "it") in reader.spans()
-    reader.press("Ctrl+Z", "Ctrl+Z")
+    assert reader.document.layer("language").origin[reader.editor.token] == Origin.PREDICTED
+    reader.press("Ctrl+I", "Ctrl+Home", "F")
+    reader.find("Florindo")
+    reader.press("Ctrl+I")
+    assert ("Florindo", "it") in reader.spans()
+    reader.press(*["Ctrl+Z"] * 3)
     assert reader.document.layer("language").origin[reader.editor.token] == Origin.PREDICTED
     reader.press("Ctrl+Home", "Ctrl+I")
     assert "no second choice" in reader.message
+
+
+def test_the_label_that_is_offered_is_the_one_that_a_flip_gives(reader):
+    ask(reader, "Ctrl+N")
+    guess(reader.document, "par hazard", "", 0.7, "es")  # after the sorting
+    reader.press("Ctrl+N")
+    assert "missed span of Spanish" in reader.message
+    reader.press("Ctrl+I")
+    assert ("par hazard", "es") in reader.spans()
+
+
+def test_the_reason_stays_until_the_user_acts(reader, qtbot):
+    reader.window.status._message_timer.setInterval(1)
+    ask(reader, "Ctrl+N")
+    reader.editor.changed.emit()
+    qtbot.wait(20)
+    assert "may be German" in reader.message
+    reader.press("F")
+    assert "French (confirmed)" in reader.message
 
 
 def test_enter_follows_the_doubts_until_none_is_left(reader):
