@@ -33,6 +33,12 @@ def login_name() -> str:
     return ""
 
 
+def _are_two_files(one: Path, other: Path) -> bool:
+    with suppress(OSError):
+        return not one.samefile(other)
+    return False
+
+
 class Session:
     """Listeners hear of each edit as it is applied, and of None when the document has been replaced."""
 
@@ -64,6 +70,10 @@ class Session:
         own = session.document.source
         with suppress(UserError):  # a project does not need its source
             on_disk = source or readers.load(own.path)
+            if project.path not in (path, locating.place_beside(path)) and _are_two_files(own.path, path):
+                session.notices.append(
+                    f"{path.name} has the same content as {own.path}, so the two share their corrections."
+                )
             own.path = on_disk.path
             if on_disk.digest != own.digest:
                 session.notices.append(

@@ -71,6 +71,16 @@ def test_the_same_content_resumes_under_another_name_and_the_project_needs_no_so
     assert words(moved) == words(project_of(book)) == ["zwei"]
 
 
+def test_a_copy_says_that_it_shares_the_corrections(book):
+    correct(Session.open(book), "zwei").close()
+    (copy := book.with_name("copy.xml")).write_bytes(book.read_bytes())
+    assert [f"copy.xml has the same content as {book}" in each for each in Session.open(copy).notices] == [
+        True
+    ]
+    book.unlink()
+    assert not Session.open(copy).notices
+
+
 def test_two_windows_on_one_project_keep_both_their_edits(book):
     one, other = Session.open(book), Session.open(book)
     correct(one, "eins")
