@@ -3,17 +3,19 @@
 import argparse
 import json
 import sys
+import textwrap
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from app.operations.forecasting import in_words
 from app.operations.opening import open_document
 from app.operations.tagging import tag_document
 from corpus_io.document import Document, Kind
 from corpus_io.languages import name_of
 from corpus_io.tokens import unhyphenate
-from models.forecast.book import HOSTING, HOSTING_A_LANGUAGE, BookModel, forecast_book
+from models.forecast.book import HOSTING_A_LANGUAGE, BookForecast, BookModel, forecast_book
 from models.forecast.expected import Place, expected_switches
 from models.forecast.sequence import SequenceModel
 from models.forecast.storage import BUNDLED
@@ -43,7 +45,7 @@ def run(arguments: argparse.Namespace) -> None:
         "expected_embedded_share": float(probabilities.mean()),
         "expected_switches": _described(document, places),
     }
-    print(json.dumps(result, indent=2) if arguments.json else "\n".join(_lines(result)))
+    print(json.dumps(result, indent=2) if arguments.json else "\n".join(_lines(book, result)))
 
 
 def _described(document: Document, places: list[Place]) -> list[dict[str, Any]]:
@@ -55,9 +57,9 @@ def _described(document: Document, places: list[Place]) -> list[dict[str, Any]]:
     ]
 
 
-def _lines(result: dict[str, Any]) -> list[str]:
+def _lines(book: BookForecast, result: dict[str, Any]) -> list[str]:
     places = result["expected_switches"]
-    lines = [f"Chance of code-switching (1 word in {HOSTING} or more): {result['hosts_switching']:.0%}"]
+    lines = [*textwrap.wrap(in_words(book._replace(warnings=[]))), ""]
     if result["languages"]:
         lines.append(f"Chance of each language (1 word in {HOSTING_A_LANGUAGE} or more):")
     lines += [f"  {chance:4.0%}  {name_of(code)}" for code, chance in result["languages"].items()]
