@@ -3,6 +3,7 @@
 import re
 import string
 import tomllib
+import zlib
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 from functools import cache
@@ -69,11 +70,14 @@ class Scheme:
         peers = self.of_layer(label.layer)
         taken = {peer.key for peer in peers}
         wishes = (label.key, *label.name.upper()[:3], *KEYS)
+        # Each name has its own first choice, so its colour seldom depends on which labels came before it.
+        own = zlib.crc32(label.name.encode(errors="replace")) % len(SPARE_COLOURS)
+        colours = SPARE_COLOURS[own:] + SPARE_COLOURS[:own]
         return replace(
             label,
             title=label.title or (name_of(label.name) if label.layer == LANGUAGE else label.name),
             key=next((key for key in wishes if key in KEYS and key not in taken), ""),
-            colour=label.colour or min(SPARE_COLOURS, key=[peer.colour for peer in peers].count),
+            colour=label.colour or min(colours, key=[peer.colour for peer in peers].count),
             tei=label.tei or (label.name if label.layer == STRUCTURE else ""),
         )
 

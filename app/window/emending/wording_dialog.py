@@ -51,7 +51,7 @@ class WordingDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.field = QLineEdit(wording)
-        self.field.setFont(reading_font(22))
+        self.field.setFont(reading_font(22, wording))
         self.field.setAccessibleName(f"{title}. {explanation}")
         self.field.selectAll()
         self.characters = self._palette()

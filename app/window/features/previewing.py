@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtGui import QFont, QFontDatabase
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTabWidget, QTextEdit
 
 from app.window.commands import Command
@@ -12,19 +12,18 @@ from app.window.editor import Editor
 from app.window.feature import Feature
 from app.window.features.viewing import Viewing
 from app.window.main_window import MainWindow
-from app.window.text.typography import reading_font
 from corpus_io.errors import UserError
 from corpus_io.layer import LAYOUT, Layout
 
 _DELAY_MILLISECONDS = 60  # the key is painted first
 _MOST_TOKENS = 600
+_TEXT_SIZE = 17  # pixels
 
 
 class Previewing(Feature):
     def __init__(self, window: MainWindow) -> None:
         super().__init__(window)
         self.formatted = QTextEdit(readOnly=True)
-        self.formatted.setFont(reading_font(17))
         self.tei = QPlainTextEdit(readOnly=True)
         self.tei.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.tabs = QTabWidget(documentMode=True)
@@ -60,6 +59,9 @@ class Previewing(Feature):
         self._show_if_dictionary()
 
     def _show_if_dictionary(self) -> None:
+        font = QFont(self.view.typography.font)  # its family suits the text's script
+        font.setPixelSize(_TEXT_SIZE)
+        self.formatted.setFont(font)
         self.dock.setVisible(self.editor.is_dictionary)
         docks = [self.window.feature(Viewing).docks["legend"], self.dock]
         self.window.resizeDocks(docks, [3, 2], Qt.Orientation.Vertical)

@@ -135,7 +135,9 @@ class Viewing(Feature):
         self.page_list.show_places(editor.document.pages)
         self.tabs.setTabVisible(1, bool(editor.document.pages))
         self._list_contents()
-        has_places = editor.is_dictionary or editor.document.headings or editor.document.pages
+        has_contents = bool(editor.is_dictionary or editor.document.headings)
+        self.tabs.setCurrentIndex(bool(editor.document.pages) and not has_contents)
+        has_places = has_contents or editor.document.pages
         self.docks["outline"].setVisible(bool(has_places) and not self.window.preferences.get("hide_outline"))
         self.docks["legend"].setVisible(not self.window.preferences.get("hide_legend"))
         self._shown_at_first = {name: not dock.isHidden() for name, dock in self.docks.items()}
