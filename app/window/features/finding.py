@@ -71,7 +71,8 @@ class Finding(Feature):
         self.bar.show()
         self.bar.field.selectAll()
         self.bar.field.setFocus()
-        self._count()
+        if query := self.bar.field.text().strip():
+            self._count(query, Search(self.document, query))
 
     def go_on(self, step: int) -> None:
         start, end = self.document.extent(*self.editor.selection)
@@ -86,20 +87,20 @@ class Finding(Feature):
     def _find(self, offset: int, step: int) -> None:
         self._typing.stop()
         query = self.bar.field.text().strip()
-        found = Search(self.document, query).nearest(offset, step) if query else None
+        search = Search(self.document, query)
+        found = search.nearest(offset, step) if query else None
         self.bar.result.setText("Not found" if query and not found else _ADVICE)
         if not found:
             if not self.bar.isVisible():
                 self._show()
             return
         self.editor.select(*found)
-        self._count()
+        self._count(query, search)
 
-    def _count(self) -> None:
-        query = self.bar.field.text().strip()
-        if query and query != self._counted and self.bar.isVisible():
+    def _count(self, query: str, search: Search) -> None:
+        if query != self._counted and self.bar.isVisible():
             self._counted, self._starts = query, []
-            count = partial(Search(self.document, query).starts, _MOST_COUNTED + 1)
+            count = partial(search.starts, _MOST_COUNTED + 1)
             self.window.tasks.in_thread(UNSEEN, count, partial(self._keep_count, query))
         self._show_count()
 
