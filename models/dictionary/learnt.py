@@ -145,11 +145,14 @@ class Learnt:
 
     def _train(self, step: str, examples: Sequence[Sequences]) -> None:
         as_paper = self._is_paper and step in (LANGUAGE, STRUCTURE)
-        words = sum(np.count_nonzero(tokens.labels != NO_LABEL) for tokens in examples)
-        iterations = np.clip(words // _WORDS_PER_ITERATION, _FEWEST_ITERATIONS, _MOST_ITERATIONS)
-        settings = {"max_iterations": int(iterations), **SETTINGS[step]}
+        settings = SETTINGS[step] | ({"max_iterations": _iterations(examples)} if step == STRUCTURE else {})
         if labeller := train_labeller(examples, *(("pa", {}) if as_paper else ("lbfgs", settings))):
             self.model.labellers[step] = labeller
+
+
+def _iterations(examples: Sequence[Sequences]) -> int:
+    words = sum(np.count_nonzero(tokens.labels != NO_LABEL) for tokens in examples)
+    return int(np.clip(words // _WORDS_PER_ITERATION, _FEWEST_ITERATIONS, _MOST_ITERATIONS))
 
 
 def _signs(batch: Context, language: Marginals, structure: Column, states: NDArray[np.str_]) -> Sequences:
