@@ -34,6 +34,7 @@ def login_name() -> str:
 
 
 def _are_two_files(one: Path, other: Path) -> bool:
+    """Not so if one is gone or out of reach, as after a move."""
     with suppress(OSError):
         return not one.samefile(other)
     return False
